@@ -1,0 +1,27 @@
+"""Progress and notes, on standard error so that results can be piped."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+import click
+from tqdm import tqdm
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], title: str, total: int | None = None) -> Iterable[T]:
+    """Show a bar once a loop has lasted two seconds. In a log, it is redrawn rarely."""
+    pause = 0.2 if sys.stderr.isatty() else 20
+    return tqdm(items, title, total, leave=False, delay=2, mininterval=pause, maxinterval=60)
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch

@@ -1,0 +1,47 @@
+"""Typed settings, with errors of one line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from orderlearn.core.errors import UserError
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, values: Any, where: str = "") -> Self:
+        """Validate `values`, which the user knows under the name `where`."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            # A misspelt key also leaves one missing; the misspelling is the cause.
+            fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+            key = ".".join(str(part) for part in (where, *fault["loc"]) if part != "")
+            problem = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden":
+                problem = f"unknown key{suggestion(str(fault['loc'][-1]), cls.model_fields)}"
+            elif not isinstance(fault["input"], dict):
+                problem += f", not {fault['input']!r}"
+            raise UserError(f"{key}: {problem}" if key else problem) from None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read YAML 1.2, as DVC does: `1e-4` is a number."""
+    try:
+        values = YAML(typ="safe").load(path)
+    except (OSError, YAMLError) as error:
+        raise UserError(f"Cannot read {path}: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise UserError(f"{path} must hold a mapping of sections")
+    return values

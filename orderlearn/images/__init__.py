@@ -1,0 +1,1 @@
+"""Image files, and the packs that hold many of them."""
