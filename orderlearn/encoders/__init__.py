@@ -1,0 +1,1 @@
+"""Encoders: networks that turn crops into features."""

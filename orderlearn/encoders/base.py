@@ -1,0 +1,30 @@
+"""What every encoder does."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+
+class Encoder(nn.Module):
+    """Maps uint8 pixels [B, 3, H, W] to features [B, D]."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, mean: Sequence[float], std: Sequence[float]) -> None:
+        super().__init__()
+        self.register_buffer("mean", 255 * torch.tensor(mean)[:, None, None], persistent=False)
+        self.register_buffer("std", 255 * torch.tensor(std)[:, None, None], persistent=False)
+
+    def pooled(self, x: Tensor) -> list[Tensor]:
+        """Features [B, D_i] of normalised pixels, from one or several depths."""
+        raise NotImplementedError
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        x = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
+        return torch.cat([part.float() for part in self.pooled(x)], 1)
+
+    def checksum(self) -> float:
+        """Tells other weights under the same name apart, however a library arranges them."""
+        return sum(p.detach().double().square().sum().item() for p in self.parameters())

@@ -1,0 +1,30 @@
+"""The device and number format that suit this machine."""
+
+from functools import cache
+
+import torch
+
+
+@cache
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@cache
+def gains_from_bf16() -> bool:
+    if device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return _cpu_has("amx_bf16", "avx512_bf16")
+
+
+def gains_from_int8() -> bool:
+    # Without VNNI, int8 sums saturate; with bf16, that is as fast and more exact.
+    return device().type == "cpu" and not gains_from_bf16() and _cpu_has("avx512_vnni", "avx_vnni")
+
+
+def autocast() -> torch.autocast:
+    return torch.autocast(device().type, torch.bfloat16, enabled=gains_from_bf16())
+
+
+def _cpu_has(*features: str) -> bool:
+    return any(torch.cpu.get_capabilities().get(feature) for feature in features)

@@ -1,0 +1,27 @@
+"""A small network with random weights, which needs no download."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import adaptive_avg_pool2d
+
+from orderlearn.encoders.base import Encoder
+from orderlearn.encoders.settings import EncoderSettings
+
+
+class SmallEncoder(Encoder):
+    def __init__(self, settings: EncoderSettings) -> None:
+        super().__init__([0.5] * 3, [0.25] * 3)
+        self.depths = settings.depths
+        self.blocks = nn.ModuleList()
+        generator = torch.Generator().manual_seed(0)
+        for before, after in pairwise([3, 16, 32, 48, 64]):
+            convolution = nn.Conv2d(before, after, 3, stride=2, padding=1, bias=False)
+            nn.init.kaiming_normal_(convolution.weight, generator=generator)
+            self.blocks.append(nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU()))
+
+    def pooled(self, x: Tensor) -> list[Tensor]:
+        maps = [x := block(x) for block in self.blocks]
+        # Unlike pretrained filters, these say little until one knows where they fired.
+        return [adaptive_avg_pool2d(map_, 2).flatten(1) for map_ in maps[-self.depths :]]

@@ -1,0 +1,1 @@
+"""One thin command per DVC stage. `dvc.yaml` gives each its name and paths."""
