@@ -1,0 +1,1 @@
+"""A user's own labelled images: a table, or a folder of class folders."""

@@ -1,0 +1,72 @@
+"""Matching names as they were typed to files as the disk spells them."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from orderlearn.core.errors import UserError, some
+from orderlearn.own_data.entries import Entry, composed, folded
+
+
+class Found(NamedTuple):
+    image: str
+    path: str
+    real: str  # the same for every route to the file's folder
+
+
+class Folder:
+    """A folder is listed once, however many names are looked up in it."""
+
+    def __init__(self, path: Path, prefix: str) -> None:
+        self.path, self.prefix, self.real = path, prefix, os.path.realpath(path)
+        self.inner: dict[str, Folder] = {}
+        self.names: dict[tuple[str, bool], list[str]] = {("..", False): [".."]}
+        with os.scandir(path) as children:
+            for child in children:
+                if child.is_file() or child.is_dir():  # a broken link is neither
+                    key = folded(child.name), child.is_file()
+                    self.names.setdefault(key, []).append(child.name)
+
+    def match(self, name: str, is_file: bool, place: str) -> str | None:
+        alike = self.names.get((folded(name), is_file), [])
+        if name in alike:
+            return name
+        alike = [other for other in alike if composed(other) == composed(name)] or alike
+        if len(alike) > 1:
+            raise UserError(f"{place}: {name!r} could be {some(sorted(alike))}; spell it exactly")
+        return alike[0] if alike else None
+
+    def enter(self, name: str) -> "Folder":
+        if name not in self.inner:
+            self.inner[name] = Folder(self.path / name, f"{self.prefix}{name}/")
+        return self.inner[name]
+
+
+class Locator:
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        self.folders: dict[str, Folder | None] = {}
+
+    def find(self, entry: Entry) -> Found | None:
+        head, slash, name = entry.image.replace("\\", "/").rpartition("/")
+        if (typed := head + slash) not in self.folders:
+            self.folders[typed] = self._folder(Path(typed), entry.place)
+        folder = self.folders[typed]
+        if folder is None or (file := folder.match(name, True, entry.place)) is None:
+            return None
+        return Found(folder.prefix + file, f"{folder.path}{os.sep}{file}", f"{folder.real}/{file}")
+
+    def _folder(self, typed: Path, place: str) -> Folder | None:
+        start = Path()
+        if typed.is_absolute():  # as far as it exists: the folders above may be closed to listing
+            start = next((above for above in (typed, *typed.parents) if above.is_dir()), start)
+            if not start.parts:  # a drive that is not there
+                return None
+        prefix = start.as_posix().rstrip("/") + "/" if start.parts else ""
+        folder = self.folders.get(prefix) or Folder(self.root / start, prefix)
+        self.folders[prefix] = folder
+        for part in typed.relative_to(start).parts:
+            if (name := folder.match(part, False, place)) is None:
+                return None
+            folder = folder.enter(name)
+        return folder
