@@ -14,7 +14,7 @@ def cell_text(cell: object) -> str:
     """Spreadsheets and data frames store the subject 7 as 7.0, and a blank as NaN."""
     if isinstance(cell, float | Decimal):
         return "" if cell != cell else str(float(cell)).removesuffix(".0")
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None else str(cell).rstrip("\0").strip()  # fixed-width exports pad
 
 
 def is_header(row: Sequence[object]) -> bool:

@@ -42,8 +42,9 @@ def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]
     if names:
         found = f"found {some(map(repr, names), 20)}; " if len(names) > 1 else ""
         raise UserError(
-            f"{places[names[0]]}: the label {names[0]!r} is not a finite number; {found}correct"
-            " it or, for named grades, list them all, lowest first, as in --order mild,severe"
+            f"{places[names[0]]}: the label {names[0]!r} is not a plain number such as 1234.5;"
+            f" {found}correct it or, for named grades, list them all, lowest first, as in"
+            " --order mild,severe"
         )
     _check_decimal_mark({text: places[text] for text in numbers}, unsure_marks)
     return numbers

@@ -71,6 +71,7 @@ def test_every_column(root):
         '"Scores, by image\n\n Image , LABEL \n\na.jpg, "1,5" \n  \nb.jpg , 2\n',
         "image\tlabel\ra.jpg\t1.5\rb.jpg\t2.0",
         "image   label\na.jpg   1.5\nb.jpg   +2",
+        "image,label\na.jpg\0\0,1.5\0\nb.jpg,2",
         "image|label\n./a.jpg|15e-1\n.\\B.JPG|2",
         ",image,label\n0,a.jpg,1.5,\n1,b.jpg,2,\n",
     ],
