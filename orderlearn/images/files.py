@@ -18,3 +18,11 @@ def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
 
 def image_files(folder: Path) -> list[Path]:
     return [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES]
+
+
+def read_file(path: Path) -> bytes:
+    """A file that cannot be opened reads as empty, and so is reported as unreadable."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""

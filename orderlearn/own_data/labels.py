@@ -27,6 +27,16 @@ class Labelled:
     skipped: pd.DataFrame  # image, reason
     grades: tuple[str, ...]  # lowest first, the label being the position; () for numbers
 
+    def summary(self) -> str:
+        """How many images there are, with the skipped ones counted and named by cause."""
+        causes = self.skipped["reason"].str.replace(r"^.*: |(?<=repeats).*", "", regex=True)
+        lines = [f"{len(self.rows):,} labelled images"]
+        for cause, rows in self.skipped.groupby(causes):
+            places = rows["reason"].str.rpartition(": ")[0]
+            names = some(rows["image"] + " (" + places + ")", 10)
+            lines.append(f"Skipped {len(rows):,}, {cause}: {names}")
+        return "\n".join(lines)
+
 
 def read_labels(source: Path, order: Sequence[str] = ()) -> Labelled:
     """Read a table or a folder of class folders. `order` names the grades, lowest first."""

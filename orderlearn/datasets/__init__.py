@@ -1,0 +1,1 @@
+"""Getting datasets, and reading each into one manifest."""

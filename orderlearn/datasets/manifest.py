@@ -1,0 +1,39 @@
+"""The one table that every dataset is read into."""
+
+import pandas as pd
+
+from orderlearn.core.settings import Settings
+
+# Each column, with the value that stands for "not known".
+COLUMNS = {
+    "image": "",  # unique in the dataset, and ends in the file's name
+    "source": "",
+    "label": float("nan"),
+    "subject": "",
+    "gender": "",
+    "race": "",
+    "group": "",  # a user's own grouping; for faces it follows from race and gender
+    "birth": pd.NaT,
+    "taken": pd.NaT,
+    "split": "",  # train, validation or test, where the dataset itself says so
+    "problem": "",  # why the image cannot be used
+}
+GENDERS = ("Male", "Female")
+RACES = ("African", "Asian", "European")  # the paper's three
+
+
+class About(Settings):
+    """What holds for a whole dataset."""
+
+    grades: tuple[str, ...] = ()
+    synthetic: bool = False
+    credits: tuple[str, ...] = ()
+
+
+def as_manifest(rows: pd.DataFrame) -> pd.DataFrame:
+    """Fill in what a reader does not know, and drop what only it needed."""
+    missing = {name: unknown for name, unknown in COLUMNS.items() if name not in rows}
+    texts = {name: "" for name, unknown in COLUMNS.items() if isinstance(unknown, str)}
+    manifest = rows.assign(**missing)[list(COLUMNS)].fillna(texts).astype({"label": float})
+    manifest.loc[manifest["label"].isna() & (manifest["problem"] == ""), "problem"] = "no label"
+    return manifest.reset_index(drop=True)

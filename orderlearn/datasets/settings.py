@@ -1,0 +1,65 @@
+"""Settings of the `download` and `collect` stages."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from orderlearn.core.settings import Settings
+
+Md5 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+
+
+class ImageSource(Settings):
+    images: int = Field(ge=1)
+    tolerance: float = Field(0, ge=0, lt=1)
+    url: str | None = None
+    md5: Md5 | None = None
+    pieces: int = Field(1, ge=1, le=26 * 26)
+    path: Path | None = None
+
+    @model_validator(mode="after")
+    def _download_is_checked(self) -> Self:
+        if self.url and not self.md5:
+            raise ValueError("a url needs an md5")
+        return self
+
+
+class ListSource(Settings):
+    url: str
+    md5: dict[str, Md5]
+
+
+class Sources(Settings):
+    images: dict[str, ImageSource] = Field({})
+    lists: dict[str, ListSource] = Field({})
+
+
+class Drawing(Settings):
+    people: int = Field(0, ge=0)
+    photos: int = Field(4, ge=1)
+    ages: tuple[int, int] = (15, 60)
+    old_print: bool = False
+    scenes: int = Field(0, ge=0)
+    seed: int = Field(0, ge=0)
+
+
+class Download(Settings):
+    images: tuple[str, ...] = ()
+    lists: tuple[str, ...] = ()
+    listed_only: bool = False
+    draw: Drawing | None = None
+
+    @model_validator(mode="after")
+    def _has_images(self) -> Self:
+        if bool(self.images) == bool(self.draw):
+            raise ValueError("give either images or draw")
+        if self.draw and bool(self.draw.people) == bool(self.draw.scenes):
+            raise ValueError("draw either people or scenes")
+        return self
+
+
+class OwnData(Settings):
+    folder: Path
+    table: Path | None = None
+    order: tuple[str, ...] = ()

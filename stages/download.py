@@ -1,0 +1,22 @@
+"""Get a dataset and its split lists, check them, and pack the images."""
+
+from pathlib import Path
+
+import click
+
+from orderlearn.datasets.download import download
+from orderlearn.datasets.settings import Download, Sources
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("name")
+@click.argument("copies", type=PATH)
+@out_folder
+def main(name: str, copies: Path, out: Path) -> None:
+    entry = Download.parse(params()["download"][name], f"download.{name}")
+    download(entry, Sources.parse(params()["sources"], "sources"), copies, out)
+
+
+if __name__ == "__main__":
+    main()
