@@ -1,0 +1,1 @@
+"""Repairing labels, and choosing which images train, validate and test."""

@@ -1,0 +1,40 @@
+"""Settings of the `rectify` and `sample` stages."""
+
+from typing import Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from orderlearn.core.settings import Settings
+
+
+class RectifySettings(Settings):
+    tolerance: float = Field(0, ge=0)
+    recompute_ages: bool = False
+
+
+class SplitSettings(Settings):
+    published: str | None = None
+    extend: bool = False
+    test: float = Field(0.2, ge=0, lt=1)
+    validation: float = Field(0.1, ge=0, lt=1)
+    folds: PositiveInt | Literal["subject"] = 1
+    exclusive: bool = True
+    labels: tuple[float, float] | None = None
+    balanced: bool = False
+    seed: int = Field(0, ge=0)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.published and self.folds != 1:
+            raise ValueError("a published split brings its own folds")
+        if self.extend and not self.published:
+            raise ValueError("extend needs a published split")
+        if self.published and not self.extend and (self.labels or self.balanced):
+            raise ValueError("a published split is kept whole; labels and balanced need extend")
+        if self.labels and self.labels[0] >= self.labels[1]:
+            raise ValueError("labels must be [lowest, highest]")
+        return self
+
+
+class Split(SplitSettings):
+    dataset: str

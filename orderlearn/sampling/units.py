@@ -1,0 +1,41 @@
+"""Units: the images that must stay on one side, being of one person or copies of one picture."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+
+def units(rows: pd.DataFrame) -> pd.Series:
+    """Number the units. Two people who share a picture are one unit."""
+    index = np.arange(len(rows))
+    firsts = [
+        np.where(keys != "", pd.Series(index).groupby(keys).transform("first"), index)
+        for keys in (rows["subject"].to_numpy(), rows["digest"].to_numpy())
+    ]
+    edges = (np.tile(index, 2), np.concatenate(firsts))
+    links = coo_array((np.ones(2 * len(rows)), edges), shape=(len(rows), len(rows)))
+    return pd.Series(connected_components(links, directed=False)[1], rows.index)
+
+
+def in_label_order(rows: pd.DataFrame, seed: int) -> np.ndarray:
+    """The units by mean label, ties at random. Every nth of them is then a stratified sample."""
+    means = rows.groupby("unit", sort=False)["label"].mean()
+    return means.sample(frac=1, random_state=seed).sort_values(kind="stable").index.to_numpy()
+
+
+def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
+    """The rows of about `share` of the units, spread over the labels."""
+    ordered = in_label_order(rows, seed)
+    count = min(max(1, round(share * len(ordered))), len(ordered) - 1) if share else 0
+    if count < 1:
+        return rows.index[:0]
+    # From the middle of each stretch, so that the lowest and highest labels stay to be learnt.
+    places = ((np.arange(count) + 0.5) * len(ordered) / count).astype(int)
+    return rows.index[rows["unit"].isin(ordered[places])]
+
+
+def leaks(rows: pd.DataFrame, key: str) -> pd.Series:
+    """Which test rows share their `subject` or `digest` with a row that is not a test row."""
+    test = rows["side"] == "test"
+    return test & (rows[key] != "") & rows[key].isin(rows.loc[~test, key])

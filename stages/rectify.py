@@ -1,0 +1,34 @@
+"""Repair labels that disagree within a person, or between copies of a picture."""
+
+import shutil
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from orderlearn.core.progress import note
+from orderlearn.images.pack import Pack
+from orderlearn.sampling.rectify import rectify, with_crops
+from orderlearn.sampling.settings import RectifySettings
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("dataset", type=PATH)
+@click.argument("aligned", type=PATH)
+@out_folder
+def main(dataset: Path, aligned: Path, out: Path) -> None:
+    manifest = pd.read_parquet(dataset / "manifest.parquet")
+    given = with_crops(manifest, Pack(aligned / "crops.arrow").index)
+    rectified, changes = rectify(given, RectifySettings.parse(params()["rectify"], "rectify"))
+    given.to_parquet(out / "given.parquet")
+    rectified.to_parquet(out / "rectified.parquet")
+    changes.to_parquet(out / "changes.parquet")
+    for name in ("lists.parquet", "about.json"):
+        shutil.copy(dataset / name, out)
+    dropped = changes["field"] == "dropped"
+    note(f"{(~dropped).sum():,} labels repaired, {dropped.sum():,} images dropped")
+
+
+if __name__ == "__main__":
+    main()

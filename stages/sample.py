@@ -1,0 +1,36 @@
+"""Choose the images that train, validate and test."""
+
+import shutil
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from orderlearn.core.progress import note
+from orderlearn.sampling.composition import composition
+from orderlearn.sampling.settings import RectifySettings, Split
+from orderlearn.sampling.splits import split
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("name")
+@click.argument("dataset", type=PATH)
+@out_folder
+def main(name: str, dataset: Path, out: Path) -> None:
+    settings = Split.parse(params()["sample"][name], f"sample.{name}")
+    repairs = RectifySettings.parse(params()["rectify"], "rectify")
+    given, rectified, lists = (
+        pd.read_parquet(dataset / f"{table}.parquet") for table in ("given", "rectified", "lists")
+    )
+    rows, changes = split(given, rectified, lists, settings, repairs)
+    rows.to_parquet(out / "rows.parquet")
+    changes.to_parquet(out / "changes.parquet", index=False)
+    composition(rows, rectified).to_parquet(out / "composition.parquet")
+    shutil.copy(dataset / "about.json", out)
+    sides = rows.loc[rows["fold"] == 0, "side"].value_counts()
+    note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
+
+
+if __name__ == "__main__":
+    main()
