@@ -1,0 +1,1 @@
+"""The mathematics of order learning, as pure functions of arrays."""

@@ -1,0 +1,72 @@
+"""The maximum consistency rule (Eq. 4–5) and two-step estimation (Appendix C).
+
+`votes` [N, M, 3] holds, for N inputs and M references, the weight of each relation: one-hot in the
+paper, or the comparator's probabilities. A comparison that was not made has no weight.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from orderlearn.order.ranks import nearest_rank
+from orderlearn.order.relations import Order, Relation
+from orderlearn.order.rule import Rule
+
+ANCHORS = 7  # the paper's ages 15, 25, …, 75
+
+
+class Estimates(NamedTuple):
+    ranks: np.ndarray
+    doubt: np.ndarray  # the expected share of comparisons that contradict the estimate
+    comparisons: np.ndarray
+    at_edge: np.ndarray
+
+
+def hard_votes(probabilities: np.ndarray) -> np.ndarray:
+    return np.eye(len(Relation), dtype=np.float32)[probabilities.argmax(-1)]
+
+
+def consistency(
+    votes: np.ndarray, candidates: np.ndarray, references: np.ndarray, order: Order
+) -> np.ndarray:
+    """Eq. 4, summed over the references' labels [M], for each candidate θ′ [C]. Gives [N, C]."""
+    implied = np.eye(len(Relation))[order.relation(candidates, references)]
+    return votes.reshape(len(votes), -1) @ implied.reshape(len(candidates), -1).T
+
+
+def maximum_consistency(scores: np.ndarray) -> np.ndarray:
+    """Eq. 5: the best candidate's index. A tie gives the mean of the best, rounded half up."""
+    best = scores >= scores.max(1, keepdims=True) - 1e-9
+    return np.floor(best @ np.arange(scores.shape[1]) / best.sum(1) + 0.5).astype(int)
+
+
+def two_step(
+    votes: np.ndarray, candidates: np.ndarray, references: np.ndarray, order: Order
+) -> np.ndarray:
+    """Which comparisons [N, M] are made: with anchors, then around the rough estimate they give."""
+    stride = math.ceil(len(candidates) / ANCHORS)
+    classes = nearest_rank(references, candidates)
+    # An anchor whose class has no reference moves to the nearest class that has.
+    wanted = np.arange(0, len(candidates), stride)
+    anchors = np.isin(classes, classes[np.abs(classes - wanted[:, None]).argmin(1)])
+    scores = consistency(votes[:, anchors], candidates, references[anchors], order)
+    return anchors | (np.abs(classes - maximum_consistency(scores)[:, None]) <= stride)
+
+
+def mc_estimate(
+    probabilities: np.ndarray, references: np.ndarray, ranks: np.ndarray, order: Order, rule: Rule
+) -> Estimates:
+    """Estimate N ranks from comparisons [N, M, 3] with one chain's references, labelled [M]."""
+    # Beyond the references, all candidates are equally consistent: none can be told apart.
+    classes = nearest_rank(references, ranks)
+    candidates = ranks[classes.min() : classes.max() + 1]
+    votes = hard_votes(probabilities) if rule.votes == "hard" else probabilities
+    made = np.ones(votes.shape[:2], bool)
+    if rule.two_step:
+        made = two_step(votes, candidates, references, order)
+    best = maximum_consistency(consistency(votes * made[..., None], candidates, references, order))
+    implied = order.relation(candidates[best], references)[..., None]
+    agreeing = np.take_along_axis(probabilities, implied, -1)[..., 0] * made
+    doubt = 1 - agreeing.sum(1, dtype=float) / made.sum(1)
+    return Estimates(candidates[best], doubt, made.sum(1), np.isin(best, [0, len(candidates) - 1]))

@@ -1,0 +1,14 @@
+"""How comparisons become an estimate. None of these settings needs training."""
+
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from orderlearn.core.settings import Settings
+
+
+class Rule(Settings):
+    votes: Literal["hard", "soft"] = "soft"
+    two_step: bool = False
+    per_class: PositiveInt = 5
+    total: PositiveInt | None = None
