@@ -1,0 +1,1 @@
+"""Order learning: the pairwise comparator, its training and its references."""

@@ -1,0 +1,70 @@
+"""A model's card: everything about it but its weights."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from orderlearn.core.errors import UserError
+from orderlearn.core.settings import Settings
+from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.faces.settings import AlignSettings
+from orderlearn.order.references import References
+from orderlearn.order.relations import Order
+from orderlearn.order.rule import Rule
+from orderlearn.training.settings import ChainsBy, Head
+
+FORMAT = 1
+CARD = "model.json"
+WEIGHTS = "weights.safetensors"
+
+
+class Preprocessing(Settings):
+    alignment: AlignSettings
+    encoder: EncoderSettings
+    checksum: float | None = None  # of a frozen encoder's weights
+
+
+class Card(Settings):
+    format: int = FORMAT
+    method: str
+    preprocessing: Preprocessing
+    features: int  # the width of cached features; 0 when the encoder is trained
+    head: Head
+    ranks: tuple[float, ...]
+    grades: tuple[str, ...] = ()
+    median: float
+    chains: tuple[str, ...]
+    chains_by: ChainsBy | None = None
+    order: Order | None = None
+    rule: Rule = Rule()
+    radius: float | None = None  # of the conformal interval
+    synthetic: bool = False
+    references: tuple[tuple[str, float, int, int], ...] = ()  # image, label, chain, place
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_validate({**dict(self), **changes})
+
+    def reference_table(self) -> References:
+        return References(*(np.array(column) for column in zip(*self.references, strict=True)))
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / CARD).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            values = json.loads((folder / CARD).read_bytes())
+            version = values["format"]
+        except OSError:
+            raise UserError(f"{folder} is not a model: it has no {CARD}") from None
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"{folder / CARD} is damaged") from None
+        if version != FORMAT:
+            raise UserError(
+                f"{folder} has format {version!r}, and this orderlearn reads format {FORMAT}. "
+                "Upgrade orderlearn."
+            )
+        return cls.parse(values, str(folder / CARD))

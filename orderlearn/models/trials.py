@@ -1,0 +1,61 @@
+"""A training stage's output: a copy of its split, and one trial for each seed and fold."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from orderlearn.core.errors import UserError
+from orderlearn.core.progress import progress
+
+MEMBERSHIP = "membership.parquet"
+
+
+class Trial(NamedTuple):
+    seed: int
+    fold: int
+    rows: pd.DataFrame
+
+    def folder(self, parent: Path) -> Path:
+        return parent / f"seed{self.seed}_fold{self.fold}"
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        return self.rows[self.rows["side"] != "train"]
+
+
+def trials(split: Path, seeds: int) -> Iterator[Trial]:
+    folds = list(pd.read_parquet(split / "rows.parquet").groupby("fold"))
+    every = [Trial(seed, fold, rows) for seed in range(seeds) for fold, rows in folds]
+    yield from progress(every, "Seeds and folds") if len(every) > 1 else every
+
+
+def seeds_in(folder: Path) -> int:
+    return len(list(folder.glob("seed*_fold0")))
+
+
+def copy_split(split: Path, out: Path) -> None:
+    for name in ("rows.parquet", "about.json"):
+        shutil.copy(split / name, out)
+
+
+def check_same_split(parent: Path, split: Path) -> None:
+    if (parent / "rows.parquet").read_bytes() != (split / "rows.parquet").read_bytes():
+        raise UserError(
+            f"{parent.name} was trained on another split than {split.name}, "
+            "so it may have seen these test images"
+        )
+
+
+def check_unseen(parent: Path, split: Path) -> None:
+    """For a parent that is meant to come from other data."""
+    seen, rows = (pd.read_parquet(folder / "rows.parquet") for folder in (parent, split))
+    seen = seen[(seen["side"] == "train") & (seen["fold"] == 0)]
+    shared = rows[(rows["side"] != "train") & rows["digest"].isin(seen["digest"])]
+    if len(shared):
+        raise UserError(
+            f"{parent.name} was trained on {shared['image'].nunique():,} of the pictures that "
+            f"{split.name} holds out"
+        )

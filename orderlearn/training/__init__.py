@@ -1,0 +1,1 @@
+"""What all methods share: their inputs, the network under their heads, and the loop."""

@@ -1,0 +1,72 @@
+"""The feature extractor (Figure 2), on which every method puts its head."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from orderlearn.core.progress import progress
+from orderlearn.encoders.hardware import autocast
+from orderlearn.encoders.registry import create_encoder
+from orderlearn.models.card import Card
+from orderlearn.training.inputs import Inputs
+
+
+class Extractor(nn.Module):
+    """Standardised cached features, or a trained encoder's; then dropout and one layer."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        settings, features = card.preprocessing.encoder, card.features
+        self.encoder = create_encoder(settings) if settings.trained else None
+        if self.encoder:
+            with torch.no_grad():
+                features = self.encoder.eval()(torch.zeros(1, 3, *[settings.size] * 2)).shape[1]
+        self.register_buffer("mean", torch.zeros(features))
+        self.register_buffer("std", torch.ones(features))
+        self.dropout = card.head.dropout
+        self.width = card.head.width or features
+        self.layer = (
+            nn.Sequential(nn.Linear(features, self.width), nn.GELU())
+            if card.head.width
+            else nn.Identity()
+        )
+
+    def standardise_on(self, inputs: Inputs, rows: np.ndarray) -> None:
+        """A trained encoder's features move, so they are left as they come."""
+        if self.encoder is None:
+            features = inputs.batch(rows[:: len(rows) // 8192 + 1])
+            self.mean.copy_(features.mean(0))
+            std = features.std(0, correction=0)
+            # A feature that hardly varies in training must not swamp the rest later.
+            self.std.copy_(std.clamp_min(0.05 * std.mean() + 1e-8))
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.encoder:
+            with autocast():
+                x = self.encoder(x)
+        x = (x - self.mean) / self.std
+        if self.training and self.dropout:
+            # Several times faster on a CPU than torch's own dropout.
+            x = x * torch.rand_like(x).ge_(self.dropout).div_(1 - self.dropout)
+        return self.layer(x)
+
+    @torch.no_grad()
+    def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
+        """The features [N, width] of whole images, as at test time."""
+        self.eval()
+        size = 64 if self.encoder else 1024
+        starts = progress(range(0, len(rows), size), "Extracting features")
+        parts = [self(inputs.batch(rows[start : start + size])) for start in starts]
+        return torch.cat(parts) if parts else self.mean.new_zeros(0, self.width)
+
+
+def mlp(widths: Sequence[int]) -> nn.Sequential:
+    """Fully connected layers, with ReLU between them."""
+    layers = [layer for a, b in pairwise(widths) for layer in (nn.Linear(a, b), nn.ReLU())]
+    return nn.Sequential(*layers[:-1])

@@ -1,0 +1,39 @@
+"""Give a trained comparator references from another dataset, without retraining it."""
+
+from pathlib import Path
+
+import click
+
+from orderlearn.comparator.network import OrderNetwork
+from orderlearn.comparator.references import adapt
+from orderlearn.comparator.settings import Adaptation
+from orderlearn.models.trials import Trial, check_unseen, seeds_in
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.trials import run_trials
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("name")
+@click.argument("parent", type=PATH)
+@click.argument("features", type=PATH)
+@click.argument("split", type=PATH)
+@out_folder
+def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> None:
+    settings = Adaptation.parse(params()["adapt"][name], f"adapt.{name}")
+    inputs = Inputs.open(features)
+    check_unseen(parent, split)
+    networks = {}
+
+    def train(trial: Trial) -> OrderNetwork:
+        if trial.fold == 0:
+            networks[trial.seed] = OrderNetwork.load(trial.folder(parent))
+        adapt(networks[trial.seed], Examples.of(inputs, trial.rows), settings)
+        return networks[trial.seed]
+
+    run_trials(train, split, seeds_in(parent), out, scored=inputs)
+
+
+if __name__ == "__main__":
+    main()
