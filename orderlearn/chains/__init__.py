@@ -1,0 +1,1 @@
+"""Order learning with unsupervised chains (section 3.4)."""

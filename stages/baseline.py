@@ -1,0 +1,32 @@
+"""Train a baseline that estimates the rank directly."""
+
+from pathlib import Path
+
+import click
+
+from orderlearn.baselines.network import BaselineNetwork, train_baseline
+from orderlearn.baselines.settings import Baseline
+from orderlearn.models.trials import Trial
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.trials import run_trials
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("name")
+@click.argument("features", type=PATH)
+@click.argument("split", type=PATH)
+@out_folder
+def main(name: str, features: Path, split: Path, out: Path) -> None:
+    settings = Baseline.parse(params()["baseline"] | params()["baselines"][name], name)
+    inputs = Inputs.open(features)
+
+    def train(trial: Trial) -> BaselineNetwork:
+        return train_baseline(Examples.of(inputs, trial.rows, settings.chains), settings)
+
+    run_trials(train, split, settings.seeds, out, scored=inputs)
+
+
+if __name__ == "__main__":
+    main()
