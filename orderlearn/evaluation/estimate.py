@@ -1,0 +1,58 @@
+"""The cheap half of estimation: choosing each image's chain, and applying the rule."""
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.models.card import Card
+from orderlearn.models.outcomes import Outcomes
+from orderlearn.order.conformal import conformal_interval, conformal_radius
+from orderlearn.order.mc_rule import Estimates, mc_estimate
+
+
+def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
+    """The type classifier's choice, among the chains that have references."""
+    if not card.references:
+        return outcomes.types.argmax(1)
+    usable = np.unique(card.reference_table().chains)
+    return usable[outcomes.types[:, usable].argmax(1)]
+
+
+def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame:
+    """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
+    if card.order is None:
+        return _frame(_direct(card, outcomes, chains))
+    references = card.reference_table()
+    used = references.in_use(card.rule.per_class, card.rule.total)
+    ranks, parts = np.array(card.ranks), []
+    for chain in np.unique(chains):
+        rows, own = np.flatnonzero(chains == chain), used & (references.chains == chain)
+        for part in np.array_split(rows, len(rows) // 2048 + 1):
+            probabilities = outcomes.values[part].compress(own, 1).astype(np.float32)
+            found = mc_estimate(probabilities, references.labels[own], ranks, card.order, card.rule)
+            parts.append(_frame(found).set_axis(part))
+    return pd.concat(parts).sort_index()
+
+
+def calibrated(card: Card, estimates: pd.DataFrame, labels: np.ndarray) -> Card:
+    """The card with an interval that fits these held-out estimates."""
+    errors = estimates["estimate"].to_numpy() - labels
+    return card.but(radius=conformal_radius(errors, estimates["doubt"].to_numpy()))
+
+
+def with_intervals(card: Card, estimates: pd.DataFrame) -> pd.DataFrame:
+    values, doubt = estimates["estimate"].to_numpy(), estimates["doubt"].to_numpy()
+    low, high = conformal_interval(values, doubt, card.radius, np.array(card.ranks))
+    return estimates.assign(low=low, high=high)
+
+
+def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
+    values = outcomes.values[np.arange(len(chains)), chains]
+    # An image of a group that has no model gets the mean of all the models.
+    values = np.where(chains < 0, outcomes.values.mean(1), values)
+    half = (card.ranks[1] - card.ranks[0]) / 2
+    at_edge = (values < card.ranks[0] + half) | (values > card.ranks[-1] - half)
+    return Estimates(values, np.ones(len(values)), np.zeros(len(values), int), at_edge)
+
+
+def _frame(estimates: Estimates) -> pd.DataFrame:
+    return pd.DataFrame(estimates._asdict()).rename(columns={"ranks": "estimate"})

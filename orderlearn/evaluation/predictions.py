@@ -1,0 +1,55 @@
+"""A run's predictions: one row for each held-out image, seed and fold.
+
+Beside the split's columns (`side` is validation or test), each row has:
+
+- `seed`, `estimate`, the interval `low` and `high`, `doubt`, `comparisons` and `at_edge`
+- `median`: the guess to beat, which is the median training label
+- `chain`: the chain that the estimate came from, and `true_chain` where chains are supervised
+- `with <chain>`: the estimate from each chain's references, where there are several (Table 4)
+- `per_class <n>`: the estimate from n references a class (Table 9)
+"""
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.evaluation.estimate import calibrated, estimate, predicted_chains, with_intervals
+from orderlearn.images.status import Status
+from orderlearn.models.card import Card
+from orderlearn.models.outcomes import Outcomes
+
+
+def predict_held_out(
+    card: Card, outcomes: Outcomes, rows: pd.DataFrame
+) -> tuple[Card, pd.DataFrame]:
+    """The card, calibrated on the validation rows, and the predictions."""
+    rows = rows.reset_index(drop=True)
+    true_chains = rows[card.chains_by] if card.chains_by else pd.Series("", rows.index)
+    if card.order is None and card.chains_by:
+        chains = pd.Index(card.chains).get_indexer(true_chains)  # as the paper favours MV
+    else:
+        chains = predicted_chains(card, outcomes)
+    found = estimate(card, outcomes, chains)
+    validation = (rows["side"] == "validation").to_numpy()
+    card = calibrated(card, found[validation], rows["label"].to_numpy()[validation])
+    found = with_intervals(card, found).assign(**_variants(card, outcomes, chains))
+    # A published test image counts even if it cannot be read. Nothing is known of it, then.
+    guesses = [name for name in found if name.startswith(("estimate", "with ", "per_class "))]
+    unreadable = rows["status"] == Status.UNREADABLE
+    found.loc[unreadable, guesses] = card.median
+    found.loc[unreadable, ["low", "high"]] = card.ranks[0], card.ranks[-1]
+    names = np.where(chains < 0, "", np.array(card.chains)[chains])
+    return card, rows.join(found).assign(median=card.median, chain=names, true_chain=true_chains)
+
+
+def _variants(card: Card, outcomes: Outcomes, chains: np.ndarray) -> dict[str, pd.Series]:
+    if card.order is None:
+        return {}
+    references, variants = card.reference_table(), {}
+    if len(card.chains) > 1:
+        for chain in np.unique(references.chains):
+            found = estimate(card, outcomes, np.full(len(chains), chain))
+            variants[f"with {card.chains[chain]}"] = found["estimate"]
+    for count in range(1, references.places.max() + 2):
+        fewer = card.model_copy(update={"rule": card.rule.model_copy(update={"per_class": count})})
+        variants[f"per_class {count}"] = estimate(fewer, outcomes, chains)["estimate"]
+    return variants

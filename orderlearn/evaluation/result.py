@@ -1,0 +1,96 @@
+"""A run's result: all that a report needs of it."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.core.errors import UserError
+from orderlearn.datasets.manifest import About
+from orderlearn.evaluation.predictions import predict_held_out
+from orderlearn.evaluation.settings import EvaluateSettings
+from orderlearn.evaluation.summary import summary
+from orderlearn.models.card import WEIGHTS, Card
+from orderlearn.models.outcomes import Outcomes
+from orderlearn.models.trials import MEMBERSHIP, seeds_in, trials
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: dict[str, Any]
+    predictions: pd.DataFrame
+    # The rest is of the first seed and fold.
+    card: Card
+    # Order learning: the comparisons [M, 3] of one well-estimated test image (Figures 3 and 4).
+    example: tuple[str, np.ndarray] | None = None
+    # Unsupervised chains: each training image's `label`, `group` and `chain` (Figures 5 and 7).
+    membership: pd.DataFrame | None = None
+
+    @property
+    def test(self) -> pd.DataFrame:
+        return self.predictions[self.predictions["side"] == "test"]
+
+    def save(self, folder: Path) -> None:
+        (folder / "summary.json").write_text(json.dumps(self.summary, indent=1))
+        self.predictions.to_parquet(folder / "predictions.parquet")
+        self.card.save(folder)
+        if self.example:
+            np.savez(folder / "example.npz", image=self.example[0], comparisons=self.example[1])
+        if self.membership is not None:
+            self.membership.to_parquet(folder / MEMBERSHIP)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        example = None
+        if (folder / "example.npz").exists():
+            with np.load(folder / "example.npz") as arrays:
+                example = str(arrays["image"]), arrays["comparisons"]
+        return cls(
+            json.loads((folder / "summary.json").read_text()),
+            pd.read_parquet(folder / "predictions.parquet"),
+            Card.load(folder),
+            example,
+            _membership(folder),
+        )
+
+
+def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
+    """Score every trial of a training stage, and finish the first as a model in `model`."""
+    about = About.model_validate_json((trained / "about.json").read_text())
+    tables, first = [], None
+    for trial in trials(trained, seeds_in(trained)):
+        folder = trial.folder(trained)
+        card = Card.load(folder)
+        card = card.but(rule=settings.rule, grades=about.grades, synthetic=about.synthetic)
+        outcomes = Outcomes.load(folder)
+        card, table = predict_held_out(card, outcomes, trial.held_out)
+        tables.append(table.assign(seed=trial.seed))
+        if first is None:
+            first = card, _example(table, outcomes) if card.order else None, _membership(folder)
+            card.save(model)
+            shutil.copy(folder / WEIGHTS, model)
+    assert first is not None
+    predictions = pd.concat(tables, ignore_index=True)
+    if settings.labels:
+        predictions = predictions[predictions["label"].between(*settings.labels)]
+    if not (predictions["side"] == "test").any():
+        raise UserError(f"{trained.name} has no test image to score")
+    return Result(summary(predictions, settings.tolerance), predictions, *first)
+
+
+def _example(table: pd.DataFrame, outcomes: Outcomes) -> tuple[str, np.ndarray] | None:
+    """Of the best estimates, the one nearest the median, which has references on both sides."""
+    test = table[table["side"] == "test"]
+    if test.empty:
+        return None
+    errors, offsets = ((test["label"] - test[name]).abs() for name in ("estimate", "median"))
+    row = test.index[np.lexsort((offsets, errors))[0]]
+    return table["image"][row], outcomes.values[row]
+
+
+def _membership(folder: Path) -> pd.DataFrame | None:
+    return pd.read_parquet(folder / MEMBERSHIP) if (folder / MEMBERSHIP).exists() else None

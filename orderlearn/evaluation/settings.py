@@ -1,0 +1,19 @@
+"""Settings of the `evaluate` stage."""
+
+from pydantic import PositiveFloat
+
+from orderlearn.order.rule import Rule
+
+
+class EvaluateSettings(Rule):
+    tolerance: PositiveFloat = 5
+    labels: tuple[float, float] | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(**self.model_dump(include=set(Rule.model_fields)))
+
+
+class Run(EvaluateSettings):
+    model: str
+    study: str
