@@ -1,0 +1,262 @@
+# check → download → align → rectify → sample ─┐  ┌→ pretrain ─┬→ select_references ─┬→ adapt ─┐
+#         collect ─┘   └───→ embed ────────────┴──┤            └→ cluster_chains ────┼─────────┴→ evaluate → report
+#                                                 └→ baseline ───────────────────────┘
+#
+# Each stage lists its data, then every module that it imports; tests/pipeline checks the lists.
+stages:
+  check:
+    cmd: python -m stages.check data/checked
+    params: [params.yaml: ]
+    deps: [
+      stages/check.py, stages/common.py,
+      orderlearn/core, orderlearn/datasets/readers,
+      orderlearn/baselines/settings.py,
+      orderlearn/chains/settings.py,
+      orderlearn/comparator/settings.py,
+      orderlearn/datasets/lists.py, orderlearn/datasets/registry.py,
+      orderlearn/datasets/settings.py,
+      orderlearn/encoders/settings.py,
+      orderlearn/evaluation/settings.py,
+      orderlearn/faces/settings.py,
+      orderlearn/images/files.py,
+      orderlearn/order/relations.py, orderlearn/order/rule.py,
+      orderlearn/pipeline/plan.py,
+      orderlearn/report/settings.py,
+      orderlearn/sampling/settings.py,
+      orderlearn/training/settings.py,
+    ]
+    outs: [data/checked]
+
+  download:
+    foreach: ${download}
+    do:
+      cmd: python -m stages.download ${key} data/sources data/${preset}/datasets/${key}
+      params: [sources, "download.${key}"]
+      deps: [
+        "data/checked",
+        stages/download.py, stages/common.py,
+        orderlearn/core, orderlearn/datasets,
+        orderlearn/images/files.py, orderlearn/images/pack.py,
+      ]
+      outs: ["data/${preset}/datasets/${key}"]
+
+  collect:
+    foreach: ${collect}
+    do:
+      cmd: python -m stages.collect ${key} data/${preset}/datasets/${key}
+      params: ["collect.${key}"]
+      deps: [
+        "data/checked", "${item.folder}",
+        stages/collect.py, stages/common.py,
+        orderlearn/core, orderlearn/own_data,
+        orderlearn/datasets/manifest.py, orderlearn/datasets/packing.py,
+        orderlearn/datasets/settings.py,
+        orderlearn/images/files.py, orderlearn/images/pack.py,
+      ]
+      outs: ["data/${preset}/datasets/${key}"]
+
+  align:
+    foreach: ${align}
+    do:
+      cmd: >-
+        python -m stages.align ${key}
+        data/${preset}/datasets/${key}/images.arrow data/${preset}/crops/${key}
+      params: ["align.${key}"]
+      deps: [
+        "data/${preset}/datasets/${key}/images.arrow",
+        stages/align.py, stages/common.py,
+        orderlearn/core, orderlearn/faces,
+        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/pack.py,
+        orderlearn/images/status.py,
+      ]
+      outs: ["data/${preset}/crops/${key}"]
+
+  rectify:
+    foreach: ${align}
+    do:
+      cmd: >-
+        python -m stages.rectify
+        data/${preset}/datasets/${key} data/${preset}/crops/${key} data/${preset}/labels/${key}
+      params: [rectify]
+      deps: [
+        "data/${preset}/datasets/${key}", "data/${preset}/crops/${key}",
+        stages/rectify.py, stages/common.py,
+        orderlearn/core,
+        orderlearn/datasets/manifest.py,
+        orderlearn/images/pack.py, orderlearn/images/status.py,
+        orderlearn/sampling/rectify.py, orderlearn/sampling/settings.py,
+      ]
+      outs: ["data/${preset}/labels/${key}"]
+
+  sample:
+    foreach: ${sample}
+    do:
+      cmd: >-
+        python -m stages.sample ${key}
+        data/${preset}/labels/${item.dataset} data/${preset}/splits/${key}
+      params: [rectify, "sample.${key}"]
+      deps: [
+        "data/${preset}/labels/${item.dataset}",
+        stages/sample.py, stages/common.py,
+        orderlearn/core, orderlearn/sampling,
+        orderlearn/datasets/manifest.py,
+        orderlearn/images/status.py,
+      ]
+      outs: ["data/${preset}/splits/${key}"]
+
+  embed:
+    foreach: ${embed}
+    do:
+      cmd: >-
+        python -m stages.embed ${key}
+        data/${preset}/crops/${item.dataset} data/${preset}/features/${key}
+      params: ["embed.${key}"]
+      deps: [
+        "data/${preset}/crops/${item.dataset}",
+        stages/embed.py, stages/common.py,
+        orderlearn/core, orderlearn/encoders,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+      ]
+      outs: ["data/${preset}/features/${key}"]
+
+  pretrain:
+    foreach: ${comparators}
+    do:
+      cmd: >-
+        python -m stages.pretrain ${key}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/pretrained/${key}
+      params: [pretrain, "comparators.${key}"]
+      deps: [
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/pretrain.py, stages/common.py,
+        orderlearn/core, orderlearn/encoders, orderlearn/models, orderlearn/training,
+        orderlearn/comparator/network.py, orderlearn/comparator/settings.py,
+        orderlearn/comparator/train.py,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+        orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/pretrained/${key}"]
+
+  select_references:
+    foreach: ${comparators}
+    do:
+      cmd: >-
+        python -m stages.select_references ${key} data/${preset}/pretrained/${key}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/trained/${key}
+      params: [select_references, "comparators.${key}"]
+      deps: [
+        "data/${preset}/pretrained/${key}",
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/select_references.py, stages/common.py,
+        orderlearn/comparator, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/training,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+        orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/trained/${key}"]
+
+  cluster_chains:
+    foreach: ${clusterings}
+    do:
+      cmd: >-
+        python -m stages.cluster_chains ${key} data/${preset}/pretrained/${item.init}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/trained/${key}
+      params: [cluster_chains, "clusterings.${key}"]
+      deps: [
+        "data/${preset}/pretrained/${item.init}",
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/cluster_chains.py, stages/common.py,
+        orderlearn/chains, orderlearn/comparator, orderlearn/core, orderlearn/encoders,
+        orderlearn/models, orderlearn/training,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py,
+        orderlearn/order/regular_assign.py, orderlearn/order/relations.py, orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/trained/${key}"]
+
+  adapt:
+    foreach: ${adapt}
+    do:
+      cmd: >-
+        python -m stages.adapt ${key} data/${preset}/trained/${item.init}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/trained/${key}
+      params: ["adapt.${key}"]
+      deps: [
+        "data/${preset}/trained/${item.init}",
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/adapt.py, stages/common.py,
+        orderlearn/comparator, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/training,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+        orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/trained/${key}"]
+
+  baseline:
+    foreach: ${baselines}
+    do:
+      cmd: >-
+        python -m stages.baseline ${key}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/trained/${key}
+      params: [baseline, "baselines.${key}"]
+      deps: [
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/baseline.py, stages/common.py,
+        orderlearn/baselines, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/training,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+        orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/trained/${key}"]
+
+  evaluate:
+    foreach: ${runs}
+    do:
+      cmd: >-
+        python -m stages.evaluate ${key} data/${preset}/trained/${item.model}
+        models/${preset}/${key} data/${preset}/results/${key}
+      params: [evaluate, "runs.${key}"]
+      deps: [
+        "data/${preset}/trained/${item.model}",
+        stages/evaluate.py, stages/common.py,
+        orderlearn/core, orderlearn/evaluation, orderlearn/models,
+        orderlearn/datasets/manifest.py,
+        orderlearn/encoders/settings.py,
+        orderlearn/faces/settings.py,
+        orderlearn/images/status.py,
+        orderlearn/order/conformal.py, orderlearn/order/mc_rule.py, orderlearn/order/metrics.py,
+        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+        orderlearn/order/rule.py,
+        orderlearn/training/settings.py,
+      ]
+      outs: ["data/${preset}/results/${key}", "models/${preset}/${key}"]
+
+  report:
+    cmd: python -m stages.report data/${preset} reports/${preset}
+    params: [params.yaml: ]
+    deps: [
+      "data/${preset}/results", "data/${preset}/splits",
+      "data/${preset}/labels", "data/${preset}/crops",
+    ]
+    outs:
+      - reports/${preset}/index.html
+      - reports/${preset}/tables
+      - reports/${preset}/predictions
+    metrics:
+      - reports/${preset}/metrics.json
+    plots:
+      - reports/${preset}/figures

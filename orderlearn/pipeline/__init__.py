@@ -1,0 +1,1 @@
+"""The pipeline as a whole: its params, its presets, and running it."""

@@ -1,0 +1,1 @@
+"""Reports: tables and figures, as one page and as files."""
