@@ -174,6 +174,25 @@ def test_excel(root):
     assert "sheets 'old', 'new'" in refusal(workbook(root, old=rows, new=rows))
 
 
+def test_merged_cells_count_in_every_row(root):
+    book = Workbook()
+    for row in [["Title"], ["image", "label", "subject"], ["a.jpg", 1, "ann"], ["b.jpg", 2]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:C1")
+    book.active.merge_cells("C3:C4")
+    book.save(root / "merged.xlsx")
+    assert read_labels(root / "merged.xlsx").rows.subject.tolist() == ["ann", "ann"]
+
+
+def test_the_summary_counts_and_names_what_was_skipped(root):
+    labelled = read_labels(table(root, "image,label\na.jpg,1\nb.jpg,\nx.jpg,2\ny.jpg,3\n"))
+    assert labelled.summary().splitlines() == [
+        "1 labelled images",
+        "Skipped 2, image file not found: x.jpg (line 4), y.jpg (line 5)",
+        "Skipped 1, missing label: b.jpg (line 3)",
+    ]
+
+
 def test_parquet(root):
     path = root / "labels.parquet"
     columns = {"Image": ["a.jpg", "b.jpg", "c.jpg"], "label": [0.1, 2, None]}
