@@ -41,10 +41,11 @@ def cluster_chains(
         if not settings.random:  # membership refinement
             examples = replace(examples, chains=network.types(instances.features).argmax(1))
         references = in_use(network, select(network, examples, instances, settings), settings)
-        moved = (examples.chains != before.chains).mean()
-        note(f"Iteration {iteration}: {moved:.1%} of the images changed chain")
-        if moved <= settings.tolerance and not settings.random:
-            break
+        if not settings.random:
+            moved = (examples.chains != before.chains).mean()
+            note(f"Iteration {iteration}: {moved:.1%} of the images changed chain")
+            if moved <= settings.tolerance:
+                break
     return examples.chains
 
 

@@ -82,6 +82,14 @@ class OrderNetwork(Ranker):
             values[part] = log_p.exp().half().transpose(1, 2).cpu().numpy()
         return Outcomes(values, self.types(x))
 
+    @torch.no_grad()
+    def compare(self, x: Tensor, y: Tensor) -> np.ndarray:
+        """The relations' probabilities [3] for features [1, D], averaged over both ways round."""
+        forward, backward = (
+            self.comparator(a, b).flatten().softmax(0) for a, b in [(x, y), (y, x)]
+        )
+        return ((forward + backward.flip(0)) / 2).cpu().numpy()
+
     def loss(self, x: Tensor, y: Tensor, relations: np.ndarray, chains: np.ndarray) -> Tensor:
         """Eq. 8, ℓ = ℓ_co + ℓ_ty, for instances x in `chains` and references y."""
         loss = comparator_loss(self.comparator(x, y), torch.as_tensor(relations, device=x.device))

@@ -1,7 +1,5 @@
 """Reference selection (section 3.3.1), and new references for a trained comparator."""
 
-from dataclasses import replace
-
 import numpy as np
 import torch
 
@@ -30,11 +28,11 @@ def select_references(
 def adapt(network: OrderNetwork, examples: Examples, settings: Selection) -> None:
     """Take the references from other data, and leave the weights as they are (Appendix D.1)."""
     network.order.check(examples.labels)
-    instances = extract(network, examples)
-    examples = replace(examples, chains=network.types(instances.features).argmax(1))
+    # One chain: a small set would leave each of several with too few ranks.
+    network.name_chains(examples.chain_names)
     ranks, median = tuple(ranks_of(examples.labels)), float(np.median(examples.labels))
-    network.card = network.card.but(ranks=ranks, median=median, radius=None)
-    select(network, examples, instances, settings)
+    network.card = network.card.but(ranks=ranks, median=median, chains_by=None, radius=None)
+    select(network, examples, extract(network, examples), settings)
 
 
 def extract(network: OrderNetwork, examples: Examples) -> Instances:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from types import UnionType
+from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -25,10 +26,19 @@ class Settings(BaseModel):
             key = ".".join(str(part) for part in (where, *fault["loc"]) if part != "")
             problem = fault["msg"].removeprefix("Value error, ")
             if fault["type"] == "extra_forbidden":
-                problem = f"unknown key{suggestion(str(fault['loc'][-1]), cls.model_fields)}"
+                *parents, last = fault["loc"]
+                problem = f"unknown key{suggestion(str(last), _keys_at(cls, parents))}"
             elif not isinstance(fault["input"], dict):
                 problem += f", not {fault['input']!r}"
             raise UserError(f"{key}: {problem}" if key else problem) from None
+
+
+def _keys_at(kind: Any, path: list[str | int]) -> Iterable[str]:
+    for part in path:
+        kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[part].annotation
+        if get_origin(kind) is UnionType:  # an optional section
+            kind = get_args(kind)[0]
+    return kind.model_fields
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d
@@ -15,10 +16,12 @@ class SmallEncoder(Encoder):
         super().__init__([0.5] * 3, [0.25] * 3)
         self.depths = settings.depths
         self.blocks = nn.ModuleList()
-        generator = torch.Generator().manual_seed(0)
+        # Saved models count on these weights, and NumPy promises never to change this stream.
+        random = np.random.RandomState(0)
         for before, after in pairwise([3, 16, 32, 48, 64]):
             convolution = nn.Conv2d(before, after, 3, stride=2, padding=1, bias=False)
-            nn.init.kaiming_normal_(convolution.weight, generator=generator)
+            weight = random.normal(0, (2 / (9 * before)) ** 0.5, convolution.weight.shape)
+            convolution.weight = nn.Parameter(torch.from_numpy(weight).float())
             self.blocks.append(nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU()))
 
     def pooled(self, x: Tensor) -> list[Tensor]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.conformal import conformal_interval, conformal_radius
+from orderlearn.order.conformal import conformal_interval
 from orderlearn.order.mc_rule import Estimates, mc_estimate
 
 
@@ -31,12 +31,6 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
             found = mc_estimate(probabilities, references.labels[own], ranks, card.order, card.rule)
             parts.append(_frame(found).set_axis(part))
     return pd.concat(parts).sort_index()
-
-
-def calibrated(card: Card, estimates: pd.DataFrame, labels: np.ndarray) -> Card:
-    """The card with an interval that fits these held-out estimates."""
-    errors = estimates["estimate"].to_numpy() - labels
-    return card.but(radius=conformal_radius(errors, estimates["doubt"].to_numpy()))
 
 
 def with_intervals(card: Card, estimates: pd.DataFrame) -> pd.DataFrame:

@@ -12,16 +12,16 @@ Beside the split's columns (`side` is validation or test), each row has:
 import numpy as np
 import pandas as pd
 
-from orderlearn.evaluation.estimate import calibrated, estimate, predicted_chains, with_intervals
+from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
 from orderlearn.images.status import Status
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
+from orderlearn.order.conformal import conformal_radius
 
 
-def predict_held_out(
-    card: Card, outcomes: Outcomes, rows: pd.DataFrame
-) -> tuple[Card, pd.DataFrame]:
-    """The card, calibrated on the validation rows, and the predictions."""
+def predict_rows(
+    card: Card, outcomes: Outcomes, rows: pd.DataFrame, variants: bool = False
+) -> pd.DataFrame:
     rows = rows.reset_index(drop=True)
     true_chains = rows[card.chains_by] if card.chains_by else pd.Series("", rows.index)
     if card.order is None and card.chains_by:
@@ -29,21 +29,27 @@ def predict_held_out(
     else:
         chains = predicted_chains(card, outcomes)
     found = estimate(card, outcomes, chains)
-    validation = (rows["side"] == "validation").to_numpy()
-    card = calibrated(card, found[validation], rows["label"].to_numpy()[validation])
-    found = with_intervals(card, found).assign(**_variants(card, outcomes, chains))
+    if variants and card.order:
+        found = found.assign(**_variants(card, outcomes, chains))
     # A published test image counts even if it cannot be read. Nothing is known of it, then.
     guesses = [name for name in found if name.startswith(("estimate", "with ", "per_class "))]
     unreadable = rows["status"] == Status.UNREADABLE
     found.loc[unreadable, guesses] = card.median
-    found.loc[unreadable, ["low", "high"]] = card.ranks[0], card.ranks[-1]
+    found.loc[unreadable, "doubt"] = 1
     names = np.where(chains < 0, "", np.array(card.chains)[chains])
-    return card, rows.join(found).assign(median=card.median, chain=names, true_chain=true_chains)
+    found = with_intervals(card, found)
+    return rows.join(found).assign(median=card.median, chain=names, true_chain=true_chains)
+
+
+def calibrate(card: Card, predictions: pd.DataFrame) -> tuple[Card, pd.DataFrame]:
+    """Fit the intervals to the validation rows."""
+    validation = predictions[predictions["side"] == "validation"]
+    errors = (validation["estimate"] - validation["label"]).to_numpy()
+    card = card.but(radius=conformal_radius(errors, validation["doubt"].to_numpy()))
+    return card, with_intervals(card, predictions)
 
 
 def _variants(card: Card, outcomes: Outcomes, chains: np.ndarray) -> dict[str, pd.Series]:
-    if card.order is None:
-        return {}
     references, variants = card.reference_table(), {}
     if len(card.chains) > 1:
         for chain in np.unique(references.chains):

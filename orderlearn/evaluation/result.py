@@ -11,7 +11,7 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError
 from orderlearn.datasets.manifest import About
-from orderlearn.evaluation.predictions import predict_held_out
+from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import WEIGHTS, Card
@@ -67,7 +67,7 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         card = Card.load(folder)
         card = card.but(rule=settings.rule, grades=about.grades, synthetic=about.synthetic)
         outcomes = Outcomes.load(folder)
-        card, table = predict_held_out(card, outcomes, trial.held_out)
+        card, table = calibrate(card, predict_rows(card, outcomes, trial.held_out, variants=True))
         tables.append(table.assign(seed=trial.seed))
         if first is None:
             first = card, _example(table, outcomes) if card.order else None, _membership(folder)

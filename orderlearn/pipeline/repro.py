@@ -57,8 +57,8 @@ def withdraw_stale_results(project: Path) -> None:
         # DVC's edges lead from a stage to those that it needs.
         stale = stale.union(*(networkx.ancestors(graph, stage) for stage in stale))
         for stage in stale:
-            if stage.addressing.startswith("evaluate@") and stage.outs[0].exists:
-                note(f"{stage.addressing} is out of date, so the report leaves it out")
+            if stage.name.startswith("evaluate@") and stage.outs[0].exists:
+                note(f"{stage.name} is out of date, so the report leaves it out")
                 shutil.rmtree(stage.outs[0].fs_path)
 
 

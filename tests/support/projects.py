@@ -2,8 +2,11 @@
 
 import contextlib
 import importlib
+import os
 import shlex
 import shutil
+import subprocess
+import sysconfig
 from pathlib import Path
 from unittest import mock
 
@@ -61,3 +64,37 @@ def run_in_process(project, wanted=lambda name: True):
             module = importlib.import_module(module_name)
             with mock.patch.object(module, "params", return_value=declared_params(stage, params)):
                 module.main(arguments, standalone_mode=False)
+
+
+def tiny_params():
+    """Two studies on drawn scenes, which need no face detection."""
+    params = preset("demo")
+    data = {"features": "scenes", "split": "scenes"}
+    params["pretrain"] |= {"scale": "arithmetic", "seeds": 1}
+    params["baseline"]["seeds"] = 1
+    return params | {
+        "download": {"scenes": {"draw": {"scenes": 120}}},
+        "align": {"scenes": {"size": 32}},
+        "sample": {"scenes": {"dataset": "scenes"}},
+        "embed": {"scenes": {"dataset": "scenes", "encoder": "small", "size": 32}},
+        "comparators": {"order": data},
+        "clusterings": {},
+        "baselines": {"mv": dict(data)},
+        "adapt": {},
+        "runs": {"order": {"study": "a", "model": "order"}, "mv": {"study": "b", "model": "mv"}},
+        "report": {"headline": ["order"]},
+    }
+
+
+def command(folder, *words, check=True, **environment):
+    """Run a command as a user would, with this environment's programs on PATH."""
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    done = subprocess.run(
+        words,
+        cwd=folder,
+        env=os.environ | {"PATH": path} | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done

@@ -1,0 +1,3 @@
+from orderlearn.cli import main
+
+main(prog_name="orderlearn")

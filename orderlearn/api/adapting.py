@@ -1,0 +1,48 @@
+"""New references and intervals for a trained comparator, from a small labelled set."""
+
+import copy
+
+import pandas as pd
+
+from orderlearn.api.preprocessor import name_skipped
+from orderlearn.comparator.network import OrderNetwork
+from orderlearn.comparator.references import adapt
+from orderlearn.comparator.settings import Selection
+from orderlearn.core.errors import UserError
+from orderlearn.evaluation.predictions import calibrate, predict_rows
+from orderlearn.sampling.rectify import rectify
+from orderlearn.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.sampling.splits import split
+from orderlearn.sampling.units import units
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+
+FOLDS = 10
+
+
+def adapted(
+    network: OrderNetwork, given: pd.DataFrame, inputs: Inputs
+) -> tuple[OrderNetwork, pd.DataFrame]:
+    """The new network, and each image's estimate from references that are of other subjects.
+
+    Every image may become a reference, so the intervals come from cross-validation.
+    """
+    network, selection = copy.deepcopy(network), Selection(keep=network.card.rule.per_class)
+    given = given[given["problem"] == ""]
+    rectified, _ = rectify(given, RectifySettings())
+    name_skipped(rectified)
+    usable = rectified[rectified["problem"] == ""]
+    if usable["label"].nunique() < 2 or units(usable).nunique() < 3:
+        raise UserError("adapt needs two different labels, and three subjects or pictures")
+    settings = SplitSettings(folds=min(FOLDS, units(usable).nunique()), validation=0)
+    rows, _ = split(usable, usable, None, settings, RectifySettings())
+    tables = []
+    for _, fold in rows.groupby("fold"):
+        adapt(network, Examples.of(inputs, fold), selection)
+        test = fold[fold["side"] == "test"]
+        outcomes = network.outcomes(inputs, test["row"].to_numpy())
+        tables.append(predict_rows(network.card, outcomes, test))
+    found = pd.concat(tables, ignore_index=True).assign(side="validation")
+    adapt(network, Examples.of(inputs, usable.assign(side="train")), selection)
+    network.card, found = calibrate(network.card, found)
+    return network, found

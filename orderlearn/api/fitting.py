@@ -1,0 +1,123 @@
+"""`fit`: the whole pipeline for one labelled set, in one call."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from orderlearn.api import defaults
+from orderlearn.api.model import Model
+from orderlearn.api.options import FitOptions
+from orderlearn.api.outputs import check_out
+from orderlearn.api.preprocessor import Preprocessor, name_skipped
+from orderlearn.api.scoring import describe, score
+from orderlearn.baselines.network import train_baseline
+from orderlearn.baselines.settings import BaselineSettings
+from orderlearn.chains.cluster import cluster_chains
+from orderlearn.chains.settings import ChainSettings
+from orderlearn.comparator.references import select_references
+from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
+from orderlearn.comparator.train import pretrain
+from orderlearn.core.errors import UserError
+from orderlearn.core.progress import note
+from orderlearn.evaluation.predictions import calibrate, predict_rows
+from orderlearn.order.rule import Rule
+from orderlearn.own_data.labels import read_labels
+from orderlearn.sampling.rectify import rectify
+from orderlearn.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.sampling.splits import split
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.loop import seed_everything
+from orderlearn.training.ranker import Ranker
+
+FEWEST_IMAGES = 10
+
+
+def fit(
+    labels: str | PathLike[str],
+    out: str | PathLike[str] | None = None,
+    *,
+    overwrite: bool = False,
+    **options: Any,
+) -> Model:
+    """Train on a table with `image` and `label`, or on a folder of class folders.
+
+    The options are those of `orderlearn fit`: `faces`, `encoder`, `size`, `end_to_end`, `order`,
+    `method`, `chains`, `scale`, `tau`, `epochs`, `lr` and `seed`.
+    """
+    chosen = FitOptions.parse(options)
+    if out is not None:
+        check_out(Path(out), overwrite)
+    labelled = read_labels(Path(labels), chosen.order)
+    note(labelled.summary())
+    _check_before_embedding(labelled.rows, chosen)
+    preprocessor = Preprocessor(chosen.preprocessing())
+    given, inputs = preprocessor.dataset(labelled.rows)
+    rows = _hold_out(given, chosen.seed)
+    ranker = train(inputs, rows, chosen)
+    held_out = rows[rows["side"] != "train"]
+    outcomes = ranker.outcomes(inputs, held_out["row"].to_numpy())
+    card = ranker.card.but(grades=labelled.grades)
+    ranker.card, found = calibrate(card, predict_rows(card, outcomes, held_out))
+    model = Model(ranker, preprocessor)
+    if out is not None:
+        model.save(out, overwrite)
+    for side in ("validation", "test"):
+        if (found["side"] == side).any():
+            model.scores[side] = score(model.card, found[found["side"] == side]).summary
+            note(describe(side.title(), model.scores[side]))
+    return model
+
+
+def train(inputs: Inputs, rows: pd.DataFrame, options: FitOptions) -> Ranker:
+    seed_everything(options.seed)
+    chains_by = "group" if options.chains == "group" else None
+    examples = Examples.of(inputs, rows, chains_by)
+    if options.method != "order":
+        return train_baseline(
+            examples, BaselineSettings(method=options.method, **options.schedule())
+        )
+    order, count = options.ordering(examples.labels), defaults.references_per_class(examples.labels)
+    note(f"Scale: {order.scale}, with tau = {order.tau:g} and {count} references a class")
+    settings = PretrainSettings.parse({**dict(order), **options.schedule(), "chains": chains_by})
+    network = pretrain(examples, settings)
+    tuning = {"keep": count, "per_class": count, "lr": settings.lr / 10}
+    if isinstance(options.chains, int) and options.chains > 1:
+        steps = {"chains": options.chains, "min_steps": defaults.MIN_STEPS // 3}
+        cluster_chains(network, examples, ChainSettings.parse(tuning | steps))
+    else:
+        select_references(network, examples, ReferenceSettings.parse(tuning))
+    network.card = network.card.but(rule=Rule(per_class=count))
+    return network
+
+
+def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
+    rows = rows[rows["split"].isin(["", "train"])]
+    if len(rows) < FEWEST_IMAGES:
+        raise UserError(f"fit needs at least {FEWEST_IMAGES} images to train on, not {len(rows)}")
+    if rows["label"].nunique() < 2:
+        raise UserError("All the images have the same label, so there is no order to learn")
+    if options.chains == "group" and rows.loc[rows["group"] != "", "group"].nunique() < 2:
+        raise UserError("Chains by group need a group column with at least two values")
+    if options.method == "order":
+        options.ordering(rows["label"].to_numpy())
+
+
+def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
+    settings = SplitSettings(test=0, validation=defaults.validation_share(len(given)), seed=seed)
+    rectified, changes = rectify(given, RectifySettings())
+    rows, redone = split(given, rectified, None, settings, RectifySettings())
+    changes = redone if (given["split"] != "").any() else changes
+    changes = changes[changes["image"].isin(given.loc[given["problem"] == "", "image"])]
+    name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
+    if repaired := (changes["field"] == "label").sum():
+        note(f"{repaired:,} copies of a picture took the label that most of its copies have")
+    sides = rows["side"].value_counts()
+    if "validation" not in sides:
+        raise UserError("No image can be held out: they are all of one subject, or one picture")
+    note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
+    if leaked := (rows["leaked_picture"] | rows["leaked_person"]).sum():
+        note(f"{leaked:,} test images share a picture or a subject with the other sides")
+    return rows

@@ -1,0 +1,64 @@
+"""The options of `fit`, turned into the stages' settings."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from orderlearn.api import defaults
+from orderlearn.baselines.settings import Method
+from orderlearn.core.settings import Settings
+from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.faces.settings import AlignSettings
+from orderlearn.models.card import Preprocessing
+from orderlearn.order.relations import Order, Scale
+
+
+class FitOptions(Settings):
+    faces: bool = False
+    encoder: str = defaults.ENCODER
+    size: int = Field(224, ge=16, le=1024)
+    end_to_end: bool = False
+    order: tuple[str, ...] = ()
+    method: Literal["order", Method] = "order"
+    chains: Literal["group"] | PositiveInt = 1
+    scale: Scale | None = None
+    tau: float | None = Field(None, ge=0)
+    epochs: PositiveInt | None = None
+    lr: PositiveFloat | None = None
+    seed: int = Field(0, ge=0, lt=2**32)
+
+    @model_validator(mode="after")
+    def _fit_the_method(self) -> Self:
+        if self.method != "order" and (self.chains != 1 or self.scale or self.tau is not None):
+            raise ValueError(f"chains, scale and tau belong to order learning, not {self.method}")
+        return self
+
+    def preprocessing(self) -> Preprocessing:
+        # A folder of weights must still be found from wherever the model is used.
+        local = self.encoder != "small" and Path(self.encoder, "config.json").is_file()
+        encoder = EncoderSettings(
+            encoder=str(Path(self.encoder).resolve()) if local else self.encoder,
+            size=self.size,
+            trained=self.end_to_end,
+            int8=self.encoder == defaults.ENCODER,  # its cost is measured for this encoder alone
+        )
+        alignment = AlignSettings(faces=self.faces, size=self.size)
+        return Preprocessing(alignment=alignment, encoder=encoder)
+
+    def ordering(self, labels: np.ndarray) -> Order:
+        order = defaults.choose_order(labels, self.faces, self.scale, self.tau)
+        order.check(labels)
+        return order
+
+    def schedule(self) -> dict[str, Any]:
+        """What differs from the stages' own defaults."""
+        values: dict[str, Any] = {"min_steps": defaults.MIN_STEPS}
+        if self.epochs:
+            values = {"epochs": self.epochs}
+        if self.lr:
+            values["lr"] = self.lr
+        elif self.end_to_end and self.encoder != "small":
+            values["lr"] = 1e-4  # the paper's; more would undo the pretraining
+        return values

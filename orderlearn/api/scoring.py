@@ -1,0 +1,24 @@
+"""Scoring a model's estimates of labelled images."""
+
+from typing import Any
+
+import pandas as pd
+
+from orderlearn.api.defaults import tolerance
+from orderlearn.evaluation.result import Result
+from orderlearn.evaluation.summary import summary
+from orderlearn.models.card import Card
+
+
+def score(card: Card, predictions: pd.DataFrame) -> Result:
+    predictions = predictions.assign(side="test", seed=0, fold=0)
+    level = tolerance(card.ranks, card.preprocessing.alignment.faces)
+    return Result(summary(predictions, level), predictions, card)
+
+
+def describe(title: str, scores: dict[str, Any]) -> str:
+    low, high = scores["mae_interval"]
+    return (
+        f"{title}: MAE {scores['mae']:.4g} (95% interval {low:.4g} to {high:.4g}) "
+        f"on {scores['n']:,} images. Guessing the median: {scores['median_mae']:.4g}."
+    )

@@ -1,0 +1,15 @@
+"""The `orderlearn` command. Each subcommand imports the library only when it runs."""
+
+import click
+
+from orderlearn.cli.models import adapt, compare, evaluate, fit, predict
+from orderlearn.cli.pipeline import init, repro
+
+
+@click.group(
+    commands=[fit, predict, compare, evaluate, adapt, init, repro],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="orderlearn")
+def main() -> None:
+    """Rank images by comparing them with references: older, similar or younger?"""

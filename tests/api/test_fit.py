@@ -1,0 +1,119 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import orderlearn
+from orderlearn import UserError
+from orderlearn.api.defaults import choose_order
+from tests.support.own_data import GRADES, SMALL, fruit_table
+
+
+def gain(model):
+    scores = model.scores["validation"]
+    return scores["mae"] / scores["median_mae"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "faces", "expected"),
+    [
+        ([1, 5], False, ("arithmetic", 0)),
+        ([-2, 2], True, ("arithmetic", 0)),
+        ([0, 100], False, ("arithmetic", 10)),
+        ([0, 100], True, ("geometric", 0.1)),
+        ([0.05, 0.95], False, ("arithmetic", 0.09)),
+        ([1930, 1970], True, ("arithmetic", 4)),
+    ],
+)
+def test_the_default_order(labels, faces, expected):
+    order = choose_order(np.array(labels, float), faces, None, None)
+    assert (order.scale, order.tau) == expected
+
+
+@pytest.mark.parametrize(
+    "label", [lambda g: g - 2, lambda g: g / 7, lambda g: 1000 * g, lambda g: g * g]
+)
+def test_negative_real_widespread_and_gappy_labels(fruit, tmp_path, label, capsys):
+    model = orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", label), **SMALL)
+    assert gain(model) < 0.4
+    said = capsys.readouterr().err.splitlines()
+    assert any(line.startswith("Scale: arithmetic, with tau") for line in said)
+    assert "Guessing the median" in said[-1]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "mv"},
+        {"method": "dex"},
+        {"method": "or_cnn"},
+        {"chains": 2},
+        {"end_to_end": True, "epochs": 50},
+    ],
+)
+def test_every_method_fits_saves_and_predicts(fruit, tmp_path, options):
+    model = orderlearn.fit(fruit, tmp_path, order=GRADES, **SMALL, **options)
+    assert gain(model) < 0.4
+    found = orderlearn.load(tmp_path).predict(fruit / "ripe")
+    assert found.equals(model.predict(fruit / "ripe"))
+    assert found["estimate"].mode().tolist() == ["ripe"]
+
+
+def test_faces_from_age_zero_with_a_chain_for_each_group(aged):
+    assert (aged.card.order.scale, aged.card.ranks[0]) == ("geometric", 0)
+    assert aged.card.chains == ("Female", "Male")
+    assert gain(aged) < 0.5
+
+
+def test_validation_is_by_subject_and_test_rows_are_only_scored(fruit, tmp_path):
+    numbers = np.arange(150)
+    sides = np.where(numbers >= 120, "test", "")
+    table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
+    model = orderlearn.fit(table, **SMALL)
+    assert (model.scores["validation"]["n"], model.scores["test"]["n"]) == (20, 30)
+    subjects = {int(name[-7:-4]) // 10 for name in model.card.reference_table().images}
+    assert len(subjects) == 10 and max(subjects) < 12
+
+
+def test_a_rare_class_is_kept_and_what_is_skipped_is_named(fruit, tmp_path, capsys):
+    own = shutil.copytree(fruit, tmp_path / "own")
+    for file in sorted((own / GRADES[-1]).iterdir())[1:]:
+        file.unlink()
+    (own / "ripe/broken.jpg").write_text("not a picture")
+    shutil.copy(own / "unripe/000.jpg", own / "ripe/copy.jpg")
+    model = orderlearn.fit(own, order=GRADES, **SMALL)
+    assert model.card.ranks == (0, 1, 2, 3, 4)
+    said = capsys.readouterr().err
+    assert all(name in said for name in ("ripe/broken.jpg", "ripe/copy.jpg", "unripe/000.jpg"))
+
+
+def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(UserError, match="not empty"):
+        orderlearn.fit(fruit, tmp_path, order=GRADES, **SMALL)
+    with pytest.raises(UserError, match="is a file"):
+        orderlearn.fit(fruit, tmp_path / "notes.txt", order=GRADES, overwrite=True, **SMALL)
+    orderlearn.fit(fruit, tmp_path, order=GRADES, overwrite=True, epochs=1, **SMALL)
+    assert {p.name for p in tmp_path.iterdir()} == {
+        "notes.txt",
+        "model.json",
+        "weights.safetensors",
+    }
+
+
+@pytest.mark.parametrize(
+    ("label", "options", "message"),
+    [
+        (lambda g: 3, {}, "same label"),
+        (lambda g: g - 1, {"scale": "geometric"}, "label -1"),
+        (lambda g: g, {"chains": "group"}, "group column"),
+        (lambda g: g, {"method": "mv", "chains": 2}, "belong to order learning"),
+        (lambda g: g, {"epoch": 2}, "did you mean epochs"),
+        (lambda g: GRADES[g], {}, "--order"),
+    ],
+)
+def test_bad_input_is_refused_before_an_encoder_is_loaded(fruit, tmp_path, label, options, message):
+    with pytest.raises(UserError, match=message):
+        orderlearn.fit(
+            fruit_table(fruit, tmp_path / "t.csv", label), encoder="timm/none", **options
+        )

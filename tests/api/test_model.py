@@ -1,0 +1,132 @@
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from safetensors.numpy import load_file
+
+import orderlearn
+from orderlearn import UserError
+from orderlearn.datasets.drawing import draw_face, draw_scene
+from tests.support.own_data import GRADES, SMALL, fruit_table
+from tests.support.projects import ROOT
+
+
+def test_a_model_works_after_a_move_with_its_training_data_gone(fruit, tmp_path):
+    data = shutil.copytree(fruit, tmp_path / "data")
+    before = orderlearn.fit(data, tmp_path / "here", order=GRADES, **SMALL).predict(fruit)
+    shutil.rmtree(data)
+    moved = (tmp_path / "here").rename(tmp_path / "there")
+    assert orderlearn.load(moved).predict(fruit).equals(before)
+    assert str(tmp_path) not in (moved / "model.json").read_text()
+    assert all(tensor.ndim <= 2 for tensor in load_file(moved / "weights.safetensors").values())
+
+
+@pytest.mark.parametrize("name", ["order", "mv"])
+def test_models_of_format_1_still_predict_what_they_did(name):
+    folder = ROOT / "tests/api/format_1"
+    expected = pd.read_csv(folder / f"{name}.csv")
+    found = orderlearn.load(folder / name).predict([folder / image for image in expected["image"]])
+    columns = ["estimate", "low", "high"]
+    np.testing.assert_allclose(found[columns], expected[columns], atol=0.05)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda card: card | {"format": 2}, "Upgrade orderlearn"),
+        (lambda card: card | {"ranks": "x"}, "ranks"),
+        (lambda card: card | {"method": "later"}, "lacks"),
+        (lambda card: card | {"features": 3}, "another model's"),
+        (
+            lambda card: card | {"preprocessing": card["preprocessing"] | {"checksum": 1}},
+            "not those",
+        ),
+        (lambda card: [], "damaged"),
+    ],
+)
+def test_a_model_that_does_not_fit_is_refused(graded, fruit, tmp_path, change, message):
+    card = shutil.copytree(graded, tmp_path / "model") / "model.json"
+    card.write_text(json.dumps(change(json.loads(card.read_text()))))
+    with pytest.raises(UserError, match=message):
+        orderlearn.load(card.parent).predict(fruit)
+
+
+def test_each_image_gets_a_row_in_order_and_only_a_face_an_estimate(aged, tmp_path):
+    draw_face(35, "Female", "Asian", 999, 0).save(tmp_path / "b.JPG", "JPEG")
+    Image.new("RGB", (99, 99), "grey").save(tmp_path / "a.png")
+    (tmp_path / "c.jpg").write_text("not a picture")
+    (tmp_path / ".DS_Store").touch()
+    found = aged.predict([tmp_path / "c.jpg", tmp_path])
+    assert found["status"].tolist() == ["unreadable", "no_face", "ok", "unreadable"]
+    assert found["estimate"].notna().tolist() == [False, False, True, False]
+    assert found["low"][2] <= found["estimate"][2] <= found["high"][2]
+    with pytest.raises(UserError, match="No such file"):
+        aged.predict(tmp_path / "d.jpg")
+
+
+def test_an_estimate_at_the_edge_is_flagged(graded, fruit):
+    found = orderlearn.load(graded).predict(fruit)
+    assert found["at_edge"].equals(found["estimate"].isin([GRADES[0], GRADES[-1]]))
+    assert found["at_edge"].any()
+
+
+def test_swapping_two_images_mirrors_the_answer(graded, fruit):
+    model, green, ripe = orderlearn.load(graded), fruit / "unripe/000.jpg", fruit / "ripe/003.jpg"
+    one, other = model.compare(ripe, green), model.compare(green, ripe)
+    assert (one.answer, other.answer, model.compare(ripe, ripe).answer) == (
+        "higher",
+        "lower",
+        "similar",
+    )
+    assert one[3:] == other[3:][::-1]
+    assert sum(one[3:]) == pytest.approx(1, abs=1e-3)
+
+
+def test_an_explanation_shows_pictures_only_when_pointed_to_them(graded, fruit, tmp_path):
+    model, image = orderlearn.load(graded), fruit / "ripe/003.jpg"
+    model.predict(image, explain=tmp_path / "tiles")
+    model.predict(image, explain=tmp_path / "pictures", references=fruit)
+    tiles, pictures = (
+        Image.open(tmp_path / name / "0001_003.png") for name in ("tiles", "pictures")
+    )
+    assert tiles.tobytes() != pictures.tobytes()
+    with pytest.raises(UserError, match="not empty"):
+        model.predict(image, explain=tmp_path / "tiles")
+    with pytest.raises(UserError, match="None of the references"):
+        model.predict(image, explain=tmp_path / "other", references=tmp_path)
+
+
+def test_evaluate_agrees_with_predict_and_writes_a_report(graded, fruit, tmp_path):
+    model = orderlearn.load(graded)
+    lower = fruit_table(fruit, tmp_path / "<b>.csv", lambda grade: GRADES[max(grade - 1, 0)])
+    table = pd.read_csv(lower)
+    errors = model.predict(table["image"])["estimate"].map(GRADES.index) - table["label"].map(
+        GRADES.index
+    )
+    assert model.evaluate(lower, tmp_path / "report")["mae"] == pytest.approx(errors.abs().mean())
+    assert "&lt;b&gt;" in (tmp_path / "report/index.html").read_text()
+
+
+def test_adapt_mends_a_shift_and_leaves_the_first_model_as_it_was(fruit, tmp_path):
+    model = orderlearn.fit(fruit_table(fruit, tmp_path / "first.csv"), **SMALL)
+    card, lines = model.card, ["image,label"]
+    for number in range(100):
+        draw_scene(number % 5 / 4, 1000 + number).save(tmp_path / f"{number}.jpg")
+        lines.append(f"{number}.jpg,{number % 5 + 2}")
+    (tmp_path / "few.csv").write_text("\n".join(lines[:41]))
+    (tmp_path / "rest.csv").write_text("\n".join([lines[0], *lines[41:]]))
+    model.adapt(tmp_path / "few.csv", tmp_path / "adapted")
+    adapted = orderlearn.load(tmp_path / "adapted")
+    before, after = (m.evaluate(tmp_path / "rest.csv") for m in (model, adapted))
+    assert after["mae"] < 0.4 < 1.5 < before["mae"]
+    assert after["coverage"] > 80 and adapted.card.ranks == (2, 3, 4, 5, 6)
+    assert model.card == card
+
+
+def test_a_baseline_cannot_compare(fruit):
+    baseline = orderlearn.fit(fruit, order=GRADES, method="dex", epochs=1, **SMALL)
+    with pytest.raises(UserError, match="needs order learning"):
+        baseline.compare(fruit / "ripe/003.jpg", fruit / "ripe/008.jpg")

@@ -1,0 +1,44 @@
+"""Made-up features in which the label can be read, for testing methods without an encoder."""
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.evaluation.predictions import predict_rows
+from orderlearn.faces.settings import AlignSettings
+from orderlearn.models.card import Preprocessing
+from orderlearn.training.inputs import Inputs
+
+PREPROCESSING = Preprocessing(alignment=AlignSettings(), encoder=EncoderSettings(encoder="small"))
+
+
+def made_up(count=600, shift=0.0, seed=0):
+    """Inputs and a fold. Group `old` looks `shift` years older than it is; `young`, younger."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(20, 41, count).astype(float)
+    sign = np.where(np.arange(count) % 2, 1.0, -1.0)
+    features = random.normal(0, 0.3, (count, 6))
+    features[:, 0] += labels + shift * sign
+    features[:, 1] += sign
+    names = [f"{row}.jpg" for row in range(count)]
+    fold = pd.DataFrame({"row": range(count), "image": names, "digest": names, "label": labels})
+    fold = fold.assign(
+        side=np.select([fold.index % 10 < 7, fold.index % 10 < 8], ["train", "validation"], "test"),
+        group=np.where(sign > 0, "old", "young"),
+        subject="",
+        status="ok",
+        fold=0,
+    )
+    return Inputs(PREPROCESSING, features.astype(np.float32)), fold
+
+
+def predictions(ranker, inputs, fold):
+    test = fold[fold["side"] == "test"]
+    return predict_rows(ranker.card, ranker.outcomes(inputs, test["row"].to_numpy()), test, True)
+
+
+def error(table, column="estimate"):
+    return (table[column] - table["label"]).abs().mean()
+
+
+QUICK = {"dropout": 0, "width": 16, "hidden": (16,), "epochs": 40, "lr": 1e-2}

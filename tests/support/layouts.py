@@ -1,0 +1,120 @@
+"""Drawn images laid out as the real datasets are, with lists in the authors' formats."""
+
+import hashlib
+import shutil
+from itertools import product
+
+import pandas as pd
+
+from orderlearn.datasets.drawing import draw_face, draw_scene
+
+AGES = (16, 22, 29, 37, 48, 60)
+GENDERS = ("Male", "Female")
+RACES = ("European", "African", "Asian")  # as the authors number them
+
+
+def save(image, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, "JPEG")
+
+
+def faces(races, first_person, people=1):
+    """Rows of (person, photo, age, gender code, race code), and their pictures."""
+    kinds = product(range(people), range(2), races)
+    for person, (_, gender, race) in enumerate(kinds, first_person):
+        for photo, age in enumerate(AGES):
+            picture = draw_face(age, GENDERS[gender], RACES[race], person, photo)
+            yield (person, photo, age, gender, race), picture
+
+
+def morph(root):
+    rows = []
+    for (person, photo, age, gender, race), picture in faces([0, 1], 100, people=2):
+        name = f"{person:06}_{photo:02}{'MF'[gender]}{age}.JPG"
+        save(picture, root / "MORPH/Album2" / name)
+        rows.append((age, gender, race, name, f"{person:06}", "morph"))
+    table = pd.DataFrame(rows, columns=["age", "gender", "race", "filename", "id", "database"])
+    pd.DataFrame(
+        {
+            "id_num": table["id"],
+            "dob": "3/4/1945",
+            "doa": [f"6/1/{1945 + age}" for age in table["age"]],
+            "race": table["race"].map({0: "W", 1: "B"}),
+            "photo": "Album2/" + table["filename"],
+        }
+    ).to_csv(root / "MORPH/morph_2008_nonCommercial.csv", index=False)
+    return table
+
+
+def afad(root):
+    for (person, photo, age, gender, race), picture in faces([2], 200, people=2):
+        save(picture, root / f"AFAD-Full/{age}/{111 + gender}/{person}-{photo}.jpg")
+        if photo or person % 2:  # the list takes only some
+            yield age, gender, race, f"{age}_{gender}_2_{person}-{photo}.jpg", "", "afad"
+    (root / "AFAD-Full/16/111/Thumbs.db").write_bytes(b"stray")
+
+
+def utkface(root):
+    for (person, photo, age, gender, race), picture in faces([0, 1, 2], 300):
+        name = f"{age}_{gender}_{race}_{person}{photo}.jpg"
+        save(picture, root / f"UTKFace/{name}.chip.jpg")
+        yield age, gender, race, name, "", "utk"
+
+
+def fgnet(root):
+    for person, age in product(range(1, 4), (0, 5, 18, 30, 45)):
+        picture = draw_face(age, "Male", "European", person, age, old_print=True)
+        save(picture, root / f"FGNET/images/{person:03}A{age:02}.JPG")
+    shutil.make_archive(root / "FGNET", "zip", root, "FGNET")
+    shutil.rmtree(root / "FGNET")
+
+
+def aadb(root):
+    (root / "AADB/imgListFiles_label").mkdir(parents=True)
+    for side, numbers in {
+        "Train": range(130),
+        "Validation": range(130, 140),
+        "Test": range(140, 160),
+    }.items():
+        lines = []
+        for number in numbers:
+            score = number % 21 / 20
+            save(draw_scene(score, number), root / f"AADB/datasetImages_warp256/farm_{number}.jpg")
+            lines.append(f"farm_{number}.jpg {score}\n")
+        (root / f"AADB/imgListFiles_label/imgList{side}Regression_score.txt").write_text(
+            "".join(lines)
+        )
+
+
+def lists(root, album, others):
+    def write(table, name, sep, index=False):
+        table.to_csv(root / name, sep=sep, index=index, lineterminator="\r\n")
+
+    balanced = pd.concat(
+        [album[:-3], pd.DataFrame(others, columns=album.columns)], ignore_index=True
+    )
+    balanced = balanced.astype({"age": float, "gender": float, "race": float})
+    write(balanced[balanced.index % 5 > 0], "Balanced_train.txt", " ")
+    write(balanced[balanced.index % 5 == 0], "Balanced_test.txt", " ")
+    album = album.assign(fold=album.index % 5)
+    labelled = album[["race", "gender", "age", "filename", "database"]]
+    for fold in range(5):
+        write(labelled[album["fold"] != fold], f"SettingA_fold{fold}_train.txt", ",", index=True)
+        write(labelled[album["fold"] == fold], f"SettingA_fold{fold}_test.txt", ",", index=True)
+    for third in range(3):
+        write(labelled[third::3], f"SettingB_fold{third}.txt", " ")
+    write(album[["database", "filename", "fold", "age"]], "SettingC.txt", "\t")
+    write(album[["filename", "fold", "age", "database"]], "SettingD.txt", "\t")
+
+
+def paper_mirror(root, sources):
+    """Fill `root`, and make the `paper` preset's `sources` expect what is there."""
+    lists(root, morph(root), [*afad(root), *utkface(root)])
+    fgnet(root)
+    aadb(root)
+    counts = {"morph": 48, "afad": 24, "utkface": 36, "fgnet": 15, "aadb": 160}
+    sources["images"] = {name: {"images": count} for name, count in counts.items()}
+    for source in sources["lists"].values():
+        source["url"] = "http://127.0.0.1:1/"
+        for name in source["md5"]:
+            source["md5"][name] = hashlib.md5((root / name).read_bytes()).hexdigest()
