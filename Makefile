@@ -1,0 +1,32 @@
+# make repro [PRESET=demo|public|paper] [STUDY=name,name]
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+# Passed through the environment, so that the shell reads them as text.
+export PRESET STUDY
+
+.PHONY: repro test test-real-data lint publish
+
+repro: $(INSTALLED)
+	@$(BIN)/python -m orderlearn repro --preset "$$PRESET" --study "$$STUDY"
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest
+
+test-real-data: $(INSTALLED)
+	$(BIN)/python -m pytest -m real_data -rP
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+publish: $(INSTALLED)
+	$(BIN)/python -m orderlearn.report.publish
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
