@@ -1,0 +1,8 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_mirror(request, monkeypatch):
+    """Only the real-data checks may see the user's datasets."""
+    if not request.node.get_closest_marker("real_data"):
+        monkeypatch.delenv("ORDERLEARN_MIRROR", raising=False)

@@ -1,0 +1,76 @@
+import json
+import os
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from orderlearn.datasets import lists
+from orderlearn.datasets.fetch import fetch_list
+from orderlearn.datasets.settings import Sources
+from orderlearn.sampling.composition import composition
+from tests.support.projects import new_project, preset, run_in_process
+
+pytestmark = pytest.mark.real_data
+
+
+@pytest.fixture(autouse=True)
+def mirror(monkeypatch):
+    monkeypatch.setenv("ORDERLEARN_MIRROR", str(Path(os.environ["ORDERLEARN_MIRROR"]).resolve()))
+
+
+def published(name):
+    source = Sources.parse(preset("paper")["sources"]).lists[name]
+    return lists.LISTS[name](partial(fetch_list, source, Path(os.environ["ORDERLEARN_MIRROR"])))
+
+
+def test_the_authors_list_gives_table_1():
+    rows = published("balanced")
+    rows = rows.assign(image=rows["source"] + "/" + rows["filename"])
+    found = composition(rows, rows).set_index(["source", "race", "gender"])["sampled"]
+    table_1 = {
+        ("morph", "African"): (4022, 4446),
+        ("morph", "Asian"): (153, 17),
+        ("morph", "European"): (1852, 2602),
+        ("afad", "Asian"): (5000, 5000),
+        ("utkface", "African"): (2047, 1871),
+        ("utkface", "Asian"): (1015, 1200),
+        ("utkface", "European"): (4487, 3437),
+    }
+    assert found.to_dict() == {
+        (*cell, gender): count
+        for cell, counts in table_1.items()
+        for gender, count in zip(("Male", "Female"), counts, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "folds", "tested"), [("a", 5, 0.2), ("b", 2, 2 / 3), ("c", 5, 0.2), ("d", 5, 0.2)]
+)
+def test_the_authors_morph_settings_are_read(name, folds, tested):
+    rows = published(f"morph_{name}")
+    shares = (rows["side"] == "test").groupby(rows["fold"]).mean()
+    assert shares.tolist() == pytest.approx([tested] * folds, abs=0.01)
+    assert rows["label"].between(16, 77).all()
+
+
+def test_a_small_encoder_scores_under_5_on_the_utk_split(tmp_path):
+    params = preset("public")
+    params["download"]["utkface"]["listed_only"] = True
+    params["embed"]["utkface"] = {
+        "dataset": "utkface",
+        "encoder": "facebook/dinov2-small",
+        "size": 112,
+    }
+    project = new_project(tmp_path, params)
+    run_in_process(
+        project,
+        lambda stage: stage.partition("@")[2] in ("utkface", "utk_21_60") or stage == "report",
+    )
+    run = json.loads((project / "reports/public/metrics.json").read_text())["utk_21_60"]
+    print(run)
+    assert run["n"] == 3287
+    assert run["mae"] < 5.0
+    rows = pd.read_parquet(project / "data/public/splits/utk_21_60/rows.parquet")
+    assert (len(rows), rows["leaked_picture"].sum()) == (13147 + 3287, 84)
