@@ -1,0 +1,46 @@
+"""A report's files for programs: metrics, curves and predictions."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from orderlearn.evaluation.result import Result
+from orderlearn.report.document import write_text
+from orderlearn.report.record import Record
+from orderlearn.report.table import csv_text
+from orderlearn.report.wording import label_name
+
+METRICS = ["mae", "cs5", "n", "cs", "tolerance", "median_mae", "validation_mae", "spearman"]
+METRICS += ["type_accuracy", "coverage"]
+PREDICTIONS = ["image", "label", "estimate", "low", "high", "seed", "fold", "group", "chain"]
+PREDICTIONS += ["leaked_picture", "leaked_person"]
+
+
+def write_metrics(records: Mapping[str, Record], out: Path) -> None:
+    metrics = {name: _metrics(record) for name, record in records.items()}
+    write_text(out / "metrics.json", json.dumps(metrics, indent=1) + "\n")
+
+
+def write_curve(record: Record, path: Path) -> None:
+    """The CS curve, for `dvc plots`."""
+    heading, mark = (["synthetic"], [True]) if record.synthetic else ([], [])
+    rows = ([tolerance, round(cs, 4), *mark] for tolerance, cs in record.cs_curve)
+    write_text(path, csv_text([["tolerance", "cs", *heading], *rows]))
+
+
+def write_predictions(result: Result, path: Path) -> None:
+    rows, grades = result.test.filter(PREDICTIONS), result.card.grades
+    for column in ("label", "estimate") if grades else ():
+        rows[f"{column}_grade"] = [label_name(value, grades) for value in rows[column]]
+    if result.card.synthetic:
+        rows["synthetic"] = True
+    write_text(path, csv_text([rows.columns, *rows.itertuples(index=False)]))
+
+
+def _metrics(record: Record) -> dict[str, Any]:
+    summary = record.summary
+    flat = {name: summary[name] for name in METRICS if summary[name] is not None}
+    for name in ("mae", "cs"):
+        flat[f"{name}_low"], flat[f"{name}_high"] = summary[f"{name}_interval"]
+    return flat | {"seeds": record.seeds} | ({"synthetic": True} if record.synthetic else {})

@@ -1,0 +1,61 @@
+"""Tables of errors, which need no published figure: of several runs, and within one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from orderlearn.report.record import Record
+from orderlearn.report.table import Cell, Number, Table
+from orderlearn.report.wording import range_name
+
+INTERVALS = (
+    "Brackets hold 95% bootstrap intervals. People are resampled where they are known, and "
+    "pictures otherwise; errors are averaged over the seeds, which are not resampled."
+)
+
+
+def mae(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
+    """Of the whole run, or of the part that `scores` is of."""
+    scores = scores or record.summary
+    return Number(scores["mae"], record.digits, scores.get("mae_interval"))
+
+
+def cs(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
+    scores = scores or record.summary
+    return Number(scores["cs"], 1, scores.get("cs_interval"))
+
+
+def measure(record: Record, name: str, digits: int | None = None) -> Number | None:
+    value = record.summary[name]
+    return None if value is None else Number(value, record.digits if digits is None else digits)
+
+
+def cs_note(records: Iterable[Record]) -> str:
+    tolerances = " or ".join(dict.fromkeys(f"{r.summary['tolerance']:g}" for r in records))
+    return f"CS is the share of errors of at most {tolerances}."
+
+
+def breakdowns(record: Record, prefix: str, subject: str) -> list[Table]:
+    """By label and, if there are groups, by group."""
+
+    def table(key: str, noun: str, parts: list[tuple[str, dict[str, Any]]]) -> Table:
+        rows: list[list[Cell]] = [
+            [
+                name,
+                Number(part["n"]),
+                mae(record, part),
+                cs(record, part),
+                Number(part["bias"], record.digits, signed=True),
+            ]
+            for name, part in parts
+        ]
+        columns = [noun.capitalize(), "Images", "MAE", "CS (%)", "Bias"]
+        notes = [f"Bias is the mean of estimate − label. {cs_note([record])}"]
+        return Table(prefix + key, f"{subject} by {noun}.", columns, rows, notes, record.synthetic)
+
+    bands = [
+        (range_name(part["lowest"], part["highest"], record.grades), part)
+        for part in record.summary["by_label"]
+    ]
+    groups = [(part["key"], part) for part in record.summary["by_group"]]
+    by_label = table("by_label", record.noun, bands)
+    return [by_label, table("by_group", "group", groups)] if groups else [by_label]

@@ -1,0 +1,167 @@
+"""A table, defined once and rendered as Markdown, CSV and LaTeX (and by `page.html`)."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from string import ascii_lowercase
+
+from orderlearn.report.text import latex_text, markdown_text, spreadsheet_text
+
+SYNTHETIC = "Synthetic data: these figures say nothing about real images."
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    digits: int = 0
+    interval: Sequence[float] | None = None
+    published: bool = False
+    signed: bool = False
+
+    def __str__(self) -> str:
+        value, *ends = (
+            f"{number:{'+' if self.signed else ''}z,.{self.digits}f}".replace("-", "−")
+            for number in (self.value, *(self.interval or ()))
+        )
+        return f"{value} [{', '.join(ends)}]" if ends else value
+
+
+@dataclass(frozen=True)
+class NotRun:
+    reason: str
+
+
+Cell = str | Number | NotRun | None  # None: there is no such figure
+Column = str | tuple[str, str]  # a name, or a heading over several columns and a name
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+    synthetic: bool = False
+
+    @property
+    def header(self) -> list[tuple[str, str]]:
+        return [("", column) if isinstance(column, str) else column for column in self.columns]
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """The headings, and how many columns each covers. Empty when there is none."""
+        headings = [heading for heading, _ in self.header]
+        return [(h, len(list(run))) for h, run in groupby(headings)] if any(headings) else []
+
+    @property
+    def numeric(self) -> list[bool]:
+        columns = range(len(self.columns))
+        return [any(not isinstance(row[i], str) for row in self.rows) for i in columns]
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """A letter for each reason why a cell was not run."""
+        reasons = (cell.reason for row in self.rows for cell in row if isinstance(cell, NotRun))
+        letters = (letter * count for count in range(1, 9) for letter in ascii_lowercase)
+        return dict(zip(dict.fromkeys(reasons), letters, strict=False))
+
+    @property
+    def footnotes(self) -> list[str]:
+        return [*(f"({mark}) {reason}" for reason, mark in self.marks.items()), *self.notes]
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title} {SYNTHETIC}" if self.synthetic else self.title
+
+    def text(self, cell: Cell) -> str:
+        if isinstance(cell, NotRun):
+            return f"not run ({self.marks[cell.reason]})"
+        return "–" if cell is None else str(cell)
+
+
+def as_markdown(table: Table) -> str:
+    def line(texts: Iterable[str]) -> str:
+        return f"| {' | '.join(texts)} |"
+
+    lines = [
+        line(markdown_text(name) for name in _flat_header(table)),
+        line("---:" if numeric else ":---" for numeric in table.numeric),
+        *(line(markdown_text(table.text(cell)) for cell in row) for row in table.rows),
+    ]
+    notes = "\n".join(f"- {markdown_text(note)}" for note in table.footnotes)
+    parts = [f"**{markdown_text(table.caption)}**", "\n".join(lines), notes]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def as_latex(table: Table) -> str:
+    def line(texts: Iterable[str]) -> str:
+        return " & ".join(texts) + r" \\"
+
+    spans = [rf"\multicolumn{{{count}}}{{c}}{{{latex_text(h)}}}" for h, count in table.spans]
+    lines = [
+        r"% Needs \usepackage{booktabs,adjustbox}",
+        r"\begin{table}\centering",
+        rf"\caption{{{latex_text(table.caption)}}}",
+        r"\begin{adjustbox}{max width=\linewidth}",
+        rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
+        r"\toprule",
+        *([line(spans)] if spans else []),
+        line(latex_text(name) for _, name in table.header),
+        r"\midrule",
+        *(line(latex_text(table.text(cell)) for cell in row) for row in table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{adjustbox}",
+        *(rf"\par{{\raggedright\footnotesize {latex_text(note)}\par}}" for note in table.footnotes),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def as_csv(table: Table) -> str:
+    """An interval's ends get columns of their own. The notes stand in the first row."""
+    wide = [
+        any(isinstance(cell := row[i], Number) and cell.interval for row in table.rows)
+        for i in range(len(table.columns))
+    ]
+    header: list[object] = [
+        name + end
+        for name, ends in zip(_flat_header(table), wide, strict=True)
+        for end in (("", " low", " high") if ends else ("",))
+    ]
+    rows = [
+        [value for cell, ends in zip(row, wide, strict=True) for value in _values(cell, ends)]
+        for row in table.rows
+    ]
+    if table.synthetic:
+        header, rows = [*header, "synthetic"], [[*row, True] for row in rows]
+    if table.notes:
+        header.append("notes")
+        rows = [[*row, "" if i else " ".join(table.notes)] for i, row in enumerate(rows)]
+    return csv_text([header, *rows])
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(
+        [spreadsheet_text(value) if isinstance(value, str) else value for value in row]
+        for row in rows
+    )
+    return stream.getvalue()
+
+
+def _values(cell: Cell, with_ends: bool) -> list[object]:
+    values: list[object]
+    if isinstance(cell, Number):
+        digits = cell.digits + 2 if cell.digits else None
+        values = [round(float(number), digits) for number in (cell.value, *(cell.interval or ()))]
+    else:
+        values = [f"not run: {cell.reason}" if isinstance(cell, NotRun) else cell]
+    return [*values, None, None][: 3 if with_ends else 1]
+
+
+def _flat_header(table: Table) -> list[str]:
+    return [f"{heading}: {name}" if heading else name for heading, name in table.header]

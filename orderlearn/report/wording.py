@@ -1,0 +1,42 @@
+"""What to call a model's labels and method. Only faces have ages."""
+
+from collections.abc import Sequence
+
+from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.models.card import Card
+from orderlearn.order.rule import Rule
+
+METHODS = {"order": "Order learning", "mv": "MV", "dex": "DEX", "or_cnn": "OR-CNN"}
+UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
+
+
+def label_noun(card: Card) -> str:
+    if card.grades:
+        return "grade"
+    return "age" if card.preprocessing.alignment.faces and card.ranks[0] >= 0 else "label"
+
+
+def label_name(label: float, grades: Sequence[str]) -> str:
+    if grades:
+        return grades[min(max(int(label + 0.5), 0), len(grades) - 1)]
+    return f"{label:z.0f}" if abs(label) >= 1000 else f"{label:z.4g}"
+
+
+def range_name(lowest: float, highest: float, grades: Sequence[str]) -> str:
+    ends = dict.fromkeys(label_name(end, grades) for end in (lowest, highest))
+    return (" to " if grades or lowest < 0 else "–").join(ends)
+
+
+def method_name(card: Card) -> str:
+    name = METHODS.get(card.method, card.method)
+    return f"{name}, {len(card.chains)}CH" if len(card.chains) > 1 else name
+
+
+def encoder_name(settings: EncoderSettings) -> str:
+    how = "trained end to end" if settings.trained else "frozen"
+    return f"{settings.encoder} at {settings.size} px, {how}"
+
+
+def rule_name(rule: Rule) -> str:
+    votes = "hard votes" if rule.votes == "hard" else "summed probabilities"
+    return f"{votes}, {'two steps' if rule.two_step else 'all comparisons'}"
