@@ -40,7 +40,7 @@ def mae_by_label(runs: Runs) -> bytes:
     _lines(axes, {name: record.mae_curve for name, record in runs.items()}, marker="o")
     axes.set(xlabel=f"Test {first.noun}", ylabel=f"MAE{UNITS[first.noun]}", ylim=(0, None))
     name_grades(axes.xaxis, first.grades)
-    figure.legend(loc="outside upper center", ncols=len(runs))
+    axes.legend()
     return png(figure, _synthetic(runs))
 
 

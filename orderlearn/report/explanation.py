@@ -110,7 +110,7 @@ def consistency_tiles(card: Card, comparisons: np.ndarray, chain: int, estimate:
 
 
 def references_in_use(card: Card) -> pd.DataFrame:
-    """Indexed by position among the card's references. `rank` is the class, `row` the place in it."""
+    """Indexed as the card's references. `rank` is the class, and `row` the place in it."""
     table, ranks = card.reference_table(), np.array(card.ranks)
     references = pd.DataFrame(card.references, columns=["image", "label", "chain", "place"])
     references["rank"] = ranks[nearest_rank(table.labels, ranks)]

@@ -66,7 +66,7 @@ def _headline(result: Result, record: Record) -> Table:
         else "Too few images were held out to calibrate an interval, so it spans all the labels."
     )
     title = f"{record.method}, on {encoder_name(record.encoder)}."
-    notes = [f"{cs_note([record])} {aim}", INTERVALS]
+    notes = [f"{cs_note(record)} {aim}", INTERVALS]
     return Table("headline", title, ["Measure", "Value"], rows, notes, record.synthetic)
 
 

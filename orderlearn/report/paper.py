@@ -131,8 +131,8 @@ PER_CLASS = {
     10: (4.305, 72.65, 4.180, 73.07, 4.193, 73.35, 4.173, 73.75, 4.213, 73.21),
 }
 
-# Appendix C
-COMPARISONS = {"all": 330, "two steps": 130}
+# Appendix C: the most comparisons, without and with two steps
+COMPARISONS = {False: 330, True: 130}
 
 # MAE on the UTK 21–60 split, from other papers
 UTK_OTHERS = {

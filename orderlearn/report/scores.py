@@ -1,6 +1,6 @@
 """Tables of errors, which need no published figure: of several runs, and within one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from orderlearn.report.record import Record
@@ -16,12 +16,12 @@ INTERVALS = (
 def mae(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
     """Of the whole run, or of the part that `scores` is of."""
     scores = scores or record.summary
-    return Number(scores["mae"], record.digits, scores.get("mae_interval"))
+    return Number(scores["mae"], record.digits, _spread(scores.get("mae_interval")))
 
 
 def cs(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
     scores = scores or record.summary
-    return Number(scores["cs"], 1, scores.get("cs_interval"))
+    return Number(scores["cs"], 1, _spread(scores.get("cs_interval")))
 
 
 def measure(record: Record, name: str, digits: int | None = None) -> Number | None:
@@ -29,9 +29,12 @@ def measure(record: Record, name: str, digits: int | None = None) -> Number | No
     return None if value is None else Number(value, record.digits if digits is None else digits)
 
 
-def cs_note(records: Iterable[Record]) -> str:
-    tolerances = " or ".join(dict.fromkeys(f"{r.summary['tolerance']:g}" for r in records))
-    return f"CS is the share of errors of at most {tolerances}."
+def cs_note(record: Record, others: Mapping[str, Record] | None = None) -> str:
+    """Names those of `others` that have another tolerance."""
+    usual = record.summary["tolerance"]
+    tolerances = {name: other.summary["tolerance"] for name, other in (others or {}).items()}
+    rest = ", ".join(f"{own:g} for {name}" for name, own in tolerances.items() if own != usual)
+    return f"CS is the share of errors of at most {usual:g}{f' ({rest})' if rest else ''}."
 
 
 def breakdowns(record: Record, prefix: str, subject: str) -> list[Table]:
@@ -49,7 +52,7 @@ def breakdowns(record: Record, prefix: str, subject: str) -> list[Table]:
             for name, part in parts
         ]
         columns = [noun.capitalize(), "Images", "MAE", "CS (%)", "Bias"]
-        notes = [f"Bias is the mean of estimate − label. {cs_note([record])}"]
+        notes = [f"Bias is the mean of estimate − label. {cs_note(record)}"]
         return Table(prefix + key, f"{subject} by {noun}.", columns, rows, notes, record.synthetic)
 
     bands = [
@@ -59,3 +62,8 @@ def breakdowns(record: Record, prefix: str, subject: str) -> list[Table]:
     groups = [(part["key"], part) for part in record.summary["by_group"]]
     by_label = table("by_label", record.noun, bands)
     return [by_label, table("by_group", "group", groups)] if groups else [by_label]
+
+
+def _spread(interval: Sequence[float] | None) -> Sequence[float] | None:
+    """Resampling one person, or equal errors, gives a point, which would claim certainty."""
+    return interval if interval and interval[0] < interval[1] else None

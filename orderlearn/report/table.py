@@ -1,15 +1,13 @@
 """A table, defined once and rendered as Markdown, CSV and LaTeX (and by `page.html`)."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_lowercase
 
-from orderlearn.report.text import latex_text, markdown_text, spreadsheet_text
+from orderlearn.report.text import csv_text, latex_text, markdown_text
 
-SYNTHETIC = "Synthetic data: these figures say nothing about real images."
+SYNTHETIC = "Our figures are from synthetic data."
 
 
 @dataclass(frozen=True)
@@ -142,15 +140,6 @@ def as_csv(table: Table) -> str:
         header.append("notes")
         rows = [[*row, "" if i else " ".join(table.notes)] for i, row in enumerate(rows)]
     return csv_text([header, *rows])
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n").writerows(
-        [spreadsheet_text(value) if isinstance(value, str) else value for value in row]
-        for row in rows
-    )
-    return stream.getvalue()
 
 
 def _values(cell: Cell, with_ends: bool) -> list[object]:

@@ -1,0 +1,33 @@
+"""The report of a preset: everything that the `report` stage writes."""
+
+import shutil
+from pathlib import Path
+
+from orderlearn.pipeline.plan import Plan
+from orderlearn.report.aggregates import AGGREGATES
+from orderlearn.report.contents import sections
+from orderlearn.report.document import Section, write_page, write_parts, write_text
+from orderlearn.report.exports import write_curve, write_metrics, write_predictions
+from orderlearn.report.galleries import galleries
+from orderlearn.report.gather import gather, load_results
+from orderlearn.report.lookup import Lookup
+
+FOLDERS = ("tables", "figures", "curves", "predictions")
+
+
+def write_report(plan: Plan, data: Path, out: Path) -> None:
+    results = load_results(plan, data)
+    found = gather(plan, results, data)
+    examples = Section("Single images", galleries(Lookup(plan, found.runs), results, data))
+    contents = [*sections(plan, found), examples]
+    for folder in FOLDERS:
+        shutil.rmtree(out / folder, ignore_errors=True)
+        (out / folder).mkdir(parents=True)
+    synthetic = any(record.synthetic for record in found.runs.values())
+    write_page(f"Order learning: the preset {plan.sections.preset}", contents, synthetic, out)
+    write_parts(contents, out)
+    write_metrics(found.runs, out)
+    write_text(out / AGGREGATES, found.as_json())
+    for name, result in results.items():
+        write_curve(found.runs[name], out / "curves" / f"{name}.csv")
+        write_predictions(result, out / "predictions" / f"{name}.csv")

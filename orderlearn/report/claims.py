@@ -1,0 +1,137 @@
+"""The paper's claims as paired comparisons, each with a verdict from the numbers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from orderlearn.report import paper
+from orderlearn.report.aggregates import Pair
+from orderlearn.report.lookup import Lookup, published, under
+from orderlearn.report.scores import INTERVALS
+from orderlearn.report.sweeps import RULES
+from orderlearn.report.table import Cell, Column, NotRun, Number, Table
+
+# "As good as" allows this share of the MAE: about the 0.05 years that the paper counts as a gain.
+SLACK = 0.01
+VERDICTS = ("holds", "fails", "undecided")
+
+
+class Claim(NamedTuple):
+    """That run `a` has a lower MAE than `b`, or one that is higher by less than `slack`."""
+
+    text: str
+    a: str
+    b: str
+    cut: bool = False  # on the labels in `paper.FGNET_CUT` alone
+    slack: float = 0
+
+
+def claims(runs: Lookup) -> Iterator[Claim]:
+    for kind in ("", "unsupervised_"):
+        yield from (Claim("Chains beat 1CH", f"{kind}ch{k}", "ch1") for k in (2, 3, 6))
+    for k in (2, 3, 6):
+        yield Claim("Unsupervised chains beat supervised", f"unsupervised_ch{k}", f"ch{k}")
+    yield from (Claim("Order learning beats MV", f"ch{k}", f"mv_ch{k}") for k in (1, 2, 3, 6))
+    yield Claim("Order learning beats MV", "utk_21_60", "utk_21_60_mv")
+    for name in ("fgnet_balanced", "fgnet_lopo"):
+        text = "Order learning beats MV on {}–{}".format(*paper.FGNET_CUT)
+        yield Claim(text, name, "fgnet_mv", cut=True)
+    for k in (2, 3, 6):
+        yield Claim("Unsupervised chains beat random", f"unsupervised_ch{k}", f"random_ch{k}")
+    for k in (2, 3, 6):
+        yield Claim("Unsupervised chains beat longer training", f"unsupervised_ch{k}", "longer_ch1")
+    for tau in (5, 7):
+        yield Claim("Geometric beats arithmetic", "geometric_10", f"arithmetic_{tau}")
+    yield Claim("Two steps are as good as all", *_two_step_pair(runs), slack=SLACK)
+    yield Claim("Training the encoder beats freezing it", "vgg16_trained", "vgg16_frozen")
+
+
+def verdict(low: float, high: float, margin: float = 0) -> str:
+    """From the interval of MAE(a) − MAE(b).
+
+    >>> verdict(-0.3, -0.1), verdict(0.1, 0.3), verdict(-0.1, 0.1)
+    ('holds', 'fails', 'undecided')
+    """
+    return "holds" if high < margin else "fails" if low > margin else "undecided"
+
+
+def claims_table(runs: Lookup, pairs: Sequence[Pair]) -> Table:
+    rows = [[c.text, c.a, c.b, *_outcome(runs, pairs, c), _published(c)] for c in claims(runs)]
+    columns: list[Column] = ["Claim", "Run A", "Run B", "Seeds", "Verdict"]
+    columns += under(["MAE of A − MAE of B"], ["Ours", "Published"])
+    notes = [
+        "A claim holds if its whole interval lies below zero, and fails if it lies above. For 'as "
+        f"good as', the bar is {SLACK:.0%} of B's MAE. Undecided does not mean equal.",
+        "The controls, the UTK split, fgnet_lopo and the frozen encoder are not in the paper.",
+        f"Both runs are scored on the same images. {INTERVALS} So an interval covers the choice of "
+        "test images and not the luck of training: for that, see each seed's MAE. There is no "
+        "correction for making many comparisons.",
+        "Verdicts are for our data and encoders. Each of the paper's tables says how those differ.",
+    ]
+    return runs.table("claims", "Which claims hold.", columns, rows, notes)
+
+
+def tally(table: Table) -> str:
+    """The claims table in a few sentences."""
+    column = table.columns.index("Verdict")
+    tested = [row for row in table.rows if row[column] in VERDICTS]
+    if not tested:
+        return "None of the paper's claims can be tested with these runs."
+    counts = Counter(row[column] for row in tested)
+    failed = [f"{row[0]} ({row[1]} against {row[2]})" for row in tested if row[column] == "fails"]
+    return (
+        f"Paired comparisons that test a claim: {len(tested)}. The claim holds in "
+        f"{counts['holds']}, fails in {counts['fails']} and is undecided in {counts['undecided']}."
+    ) + (f" What fails: {'; '.join(failed)}." if failed else "")
+
+
+def seeds_table(runs: Lookup) -> Table:
+    names = [runs.resolve(name) for claim in claims(runs) for name in (claim.a, claim.b)]
+    records = {name: record for name, record in runs.runs.items() if name in names}
+    most = max((record.seeds for record in records.values()), default=0)
+    rows: list[list[Cell]] = [
+        [
+            name,
+            *(Number(error, record.digits + 1) for error in record.summary["mae_by_seed"]),
+            *[None] * (most - record.seeds),
+        ]
+        for name, record in records.items()
+    ]
+    columns = ["Run", *(f"Seed {seed}" for seed in range(most))]
+    synthetic = any(record.synthetic for record in (records or runs.runs).values())
+    return Table("seeds", "Each seed's MAE, on all test images.", columns, rows, (), synthetic)
+
+
+def _outcome(runs: Lookup, pairs: Sequence[Pair], claim: Claim) -> list[Cell]:
+    a, b = runs.find(claim.a), runs.find(claim.b)
+    if isinstance(a, NotRun) or isinstance(b, NotRun):
+        return [None, "", a if isinstance(a, NotRun) else b if isinstance(b, NotRun) else None]
+    key = runs.resolve(claim.a), runs.resolve(claim.b), claim.cut
+    pair = next((pair for pair in pairs if (pair.a, pair.b, pair.cut) == key), None)
+    if pair is None:
+        return [None, "", NotRun("The two runs have not been in one report together.")]
+    if pair.difference is None:
+        return [None, "", NotRun("The two runs have no common set of such test images.")]
+    difference, low, high = pair.difference
+    return [
+        Number(min(a.seeds, b.seeds)),
+        verdict(low, high, claim.slack * b.summary["mae"]),
+        Number(difference, a.digits + 1, (low, high), signed=True),
+    ]
+
+
+def _published(claim: Claim) -> Cell:
+    results = paper.CUT_RESULTS if claim.cut else paper.RESULTS
+    if claim.a not in results or claim.b not in results:
+        return None
+    return published(results[claim.a][0] - results[claim.b][0], signed=True)
+
+
+def _two_step_pair(runs: Lookup) -> tuple[str, str]:
+    """Two of the plan's runs that differ in nothing but the two steps."""
+    planned = {name: run for name in RULES if (run := runs.plan.runs.get(runs.resolve(name)))}
+    for (a, first), (b, second) in permutations(planned.items(), 2):
+        if first.two_step and first.model_copy(update={"two_step": False}) == second:
+            return a, b
+    return "ch1_two_step", "ch1_hard"

@@ -1,0 +1,50 @@
+"""What the report holds, in order. All of this comes from aggregates."""
+
+from orderlearn.pipeline.plan import Plan
+from orderlearn.report import audit, benchmarks, chain_tables, claims, overview, sweeps
+from orderlearn.report.aggregates import Aggregates
+from orderlearn.report.document import Block, Section
+from orderlearn.report.lookup import Lookup
+
+
+def sections(plan: Plan, found: Aggregates) -> list[Section]:
+    runs = Lookup(plan, found.runs)
+    verdicts = claims.claims_table(runs, found.pairs)
+    seeds = claims.seeds_table(runs)
+    contents: dict[str, list[Block]] = {
+        "Headline": [overview.headline(runs), claims.tally(verdicts)],
+        "CS curves": overview.curves(runs),
+        "Claims": [verdicts, seeds] if seeds.rows else [verdicts],
+        "UTKFace and MORPH II": [
+            benchmarks.utk(runs),
+            benchmarks.table_2(runs),
+            benchmarks.morph_settings(runs),
+        ],
+        "The balanced set and supervised chains": [
+            audit.table_1(runs, found),
+            chain_tables.table_3(runs),
+            chain_tables.table_4(runs),
+            chain_tables.type_accuracy(runs),
+        ],
+        "Unsupervised chains": [
+            chain_tables.membership(runs, 5, (10, 50)),
+            chain_tables.cross_bias(runs),
+            sweeps.table_7(runs),
+            chain_tables.membership(runs, 7, (20, 30, 40)),
+        ],
+        "Scores and transfer": [
+            benchmarks.table_5(runs),
+            benchmarks.table_6(runs),
+            benchmarks.figure_6(runs),
+        ],
+        "Thresholds, references and rules": [
+            sweeps.table_8(runs),
+            sweeps.table_9(runs),
+            sweeps.rules(runs),
+            sweeps.end_to_end(runs),
+        ],
+        "Data audit": audit.audit(runs, found),
+        "Every run": [overview.all_runs(runs)],
+        "Where the errors lie": [*overview.headline_breakdowns(runs)],
+    }
+    return [Section(title, blocks) for title, blocks in contents.items() if blocks]

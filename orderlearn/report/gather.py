@@ -1,0 +1,99 @@
+"""Reading a preset's results, and reducing them to aggregates."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from orderlearn.evaluation.result import Result
+from orderlearn.evaluation.summary import paired_difference
+from orderlearn.pipeline.plan import Plan
+from orderlearn.report import paper
+from orderlearn.report.aggregates import Aggregates, Change, DatasetAudit, Pair, SplitAudit
+from orderlearn.report.claims import claims
+from orderlearn.report.lookup import Lookup
+from orderlearn.report.record import Origin, Record
+
+Results = Mapping[str, Result]
+
+
+def load_results(plan: Plan, data: Path) -> Results:
+    """By the plan's names, since runs that were removed from it leave their folders behind."""
+    folders = {name: data / "results" / name for name in plan.runs}
+    return {name: Result.load(folder) for name, folder in folders.items() if folder.exists()}
+
+
+def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
+    runs = {name: Record.of(result, origin(plan, name)) for name, result in results.items()}
+    datasets, splits = {}, {}
+    for name, record in runs.items():
+        dataset, split = plan.dataset_of(name), plan.split_of(name)
+        if split not in splits:
+            splits[split] = _split_audit(data / "splits" / split, dataset, record.synthetic)
+            changes = _changes(data / "labels" / dataset)
+            datasets[dataset] = DatasetAudit(synthetic=record.synthetic, changes=changes)
+    lookup = Lookup(plan, runs)
+    wanted = ((lookup.resolve(c.a), lookup.resolve(c.b), c.cut) for c in claims(lookup))
+    pairs = [_pair(results, a, b, cut) for a, b, cut in wanted if a in results and b in results]
+    return Aggregates(runs=runs, pairs=pairs, datasets=datasets, splits=splits)
+
+
+def origin(plan: Plan, run: str) -> Origin:
+    sections, entry = plan.sections, plan.runs[run]
+    model, split = plan.models[entry.model], sections.sample[plan.split_of(run)]
+    parent = plan.models[getattr(model, "init", entry.model)]
+    parent_dataset = sections.sample[parent.split].dataset
+    adapted = parent_dataset != split.dataset
+    data = f"{split.dataset} (split {model.split})"
+    data += f", with the comparator of {parent_dataset} (split {parent.split})" if adapted else ""
+    settings = {"run": entry, "model": model, "parent": parent, "split": split}
+    settings |= {
+        "features": sections.embed[model.features],
+        "references": sections.select_references,
+    }
+    return Origin(
+        study=entry.study,
+        split=model.split,
+        data=data,
+        sources=_sources(plan, split.dataset),
+        listed=bool(split.published) and not split.extend,
+        parent_sources=_sources(plan, parent_dataset) if adapted else (),
+        settings={name: values.model_dump(mode="json") for name, values in settings.items()},
+    )
+
+
+def _sources(plan: Plan, dataset: str) -> tuple[str, ...]:
+    """Drawn images and a user's own are none of the known sources, whatever their names."""
+    download = plan.sections.download.get(dataset)
+    return download.images if download and download.images else ("other",)
+
+
+def _pair(results: Results, a: str, b: str, cut: bool) -> Pair:
+    first, second = (results[name].test for name in (a, b))
+    if cut:
+        first, second = (rows[rows["label"].between(*paper.FGNET_CUT)] for rows in (first, second))
+    same = len(first) and set(first["image"]) == set(second["image"])
+    return Pair(a=a, b=b, cut=cut, difference=paired_difference(first, second) if same else None)
+
+
+def _split_audit(folder: Path, dataset: str, synthetic: bool) -> SplitAudit:
+    rows = pd.read_parquet(folder / "rows.parquet")
+    folds = rows["fold"].nunique()
+    composition = pd.read_parquet(folder / "composition.parquet")
+    return SplitAudit(
+        dataset=dataset,
+        synthetic=synthetic,
+        changes=_changes(folder),
+        folds=folds,
+        sizes=(rows["side"].value_counts() / folds).to_dict(),
+        leaks={k: rows.loc[rows[f"leaked_{k}"], "image"].nunique() for k in ("picture", "person")},
+        composition=composition.to_numpy().tolist(),
+    )
+
+
+def _changes(folder: Path) -> list[Change]:
+    changes = pd.read_parquet(folder / "changes.parquet")
+    if changes.empty:
+        return []
+    counts = changes.groupby(["field", "reason"])["image"].nunique()
+    return [Change(field=field, reason=why, images=n) for (field, why), n in counts.items()]

@@ -1,0 +1,141 @@
+"""Fill reports/published with the aggregates of reports/public, study by study.
+
+The new aggregates are merged with those published before, and every file is drawn from the merger.
+So a table that spans studies keeps its cells, and no file is copied that could show a single image.
+"""
+
+import io
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from ruamel.yaml import YAML
+
+from orderlearn.core.errors import UserError, some
+from orderlearn.core.progress import note
+from orderlearn.core.settings import read_yaml
+from orderlearn.pipeline.plan import Plan
+from orderlearn.report.aggregates import AGGREGATES, Aggregates
+from orderlearn.report.contents import sections
+from orderlearn.report.document import Figure, Section, markdown_paragraphs, write_parts, write_text
+from orderlearn.report.exports import write_metrics
+from orderlearn.report.gather import origin
+from orderlearn.report.machine import describe_machine
+
+PRESET = "public"
+FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7"}
+INTRODUCTION = f"""\
+# Published results
+
+What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
+[this hardware](hardware.json). `python -m orderlearn.report.publish` writes this folder. It holds
+aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
+Figures 3, 4, 8 and 9 show single images, so only your own report has them."""
+
+
+def publish(project: Path) -> None:
+    out, params = project / "reports" / "published", project / "params.yaml"
+    new, plan = _load(project / "reports" / PRESET), Plan(read_yaml(params))
+    _check(new, plan)
+    old = _load(out) if (out / AGGREGATES).exists() else None
+    found = _in_order(old.updated(new) if old else new, plan)
+    contents = [_allowed(section) for section in sections(plan, found)]
+    hardware = _hardware(out, new, old)
+    for folder in ("tables", "figures"):
+        shutil.rmtree(out / folder, ignore_errors=True)
+    write_parts(contents, out)
+    write_metrics(found.runs, out)
+    write_text(out / AGGREGATES, found.as_json())
+    write_text(out / "README.md", _readme(contents, _outdated(found, plan)))
+    write_text(out / "params.yaml", _without_paths(params))
+    write_text(out / "hardware.json", hardware)
+
+
+def _load(folder: Path) -> Aggregates:
+    if not (path := folder / AGGREGATES).exists():
+        raise UserError(f"{folder} has no report. `make repro PRESET={PRESET}` makes one.")
+    return Aggregates.parse(_read_json(path), str(path))
+
+
+def _read_json(path: Path) -> dict[str, object]:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError:
+        raise UserError(f"{path} is damaged") from None
+
+
+def _check(new: Aggregates, plan: Plan) -> None:
+    if synthetic := [name for name, record in new.runs.items() if record.synthetic]:
+        raise UserError(f"Synthetic results are not published: {some(synthetic)}")
+    if not new.runs:
+        raise UserError("The report has no run to publish")
+    if plan.sections.preset != PRESET:
+        raise UserError(f"params.yaml is the preset {plan.sections.preset}; switch to {PRESET}")
+    if outdated := _outdated(new, plan):
+        raise UserError(f"params.yaml has changed since the report of {some(outdated)}; rerun it")
+
+
+def _outdated(found: Aggregates, plan: Plan) -> list[str]:
+    return [
+        name
+        for name, record in found.runs.items()
+        if name not in plan.runs or record.origin != origin(plan, name)
+    ]
+
+
+def _in_order(found: Aggregates, plan: Plan) -> Aggregates:
+    """So that the tables do not depend on which study was published first."""
+    runs = {name: found.runs[name] for name in plan.runs if name in found.runs} | found.runs
+    datasets, splits = (dict(sorted(d.items())) for d in (found.datasets, found.splits))
+    return found.model_copy(update={"runs": runs, "datasets": datasets, "splits": splits})
+
+
+def _allowed(section: Section) -> Section:
+    blocks = [b for b in section.blocks if not isinstance(b, Figure) or b.name in FIGURES]
+    return Section(section.title, blocks)
+
+
+def _hardware(out: Path, new: Aggregates, old: Aggregates | None) -> str:
+    """By study. One whose results are unchanged keeps the machine that first published them."""
+    path = out / "hardware.json"
+    known, machine = _read_json(path) if path.exists() else {}, describe_machine()
+    for name, record in new.runs.items():
+        assert record.origin is not None
+        if record.origin.study not in known or not old or old.runs.get(name) != record:
+            known[record.origin.study] = machine
+    return json.dumps(dict(sorted(known.items())), indent=1) + "\n"
+
+
+def _readme(contents: Sequence[Section], outdated: Sequence[str]) -> str:
+    warning = (
+        f"These runs were measured with earlier params, which [{AGGREGATES}]({AGGREGATES}) keeps: "
+        + ", ".join(f"`{name}`" for name in outdated)
+    )
+    paragraphs = [INTRODUCTION, *([warning + "."] if outdated else [])]
+    return "\n\n".join([*paragraphs, *markdown_paragraphs(contents)]) + "\n"
+
+
+def _without_paths(params: Path) -> str:
+    """Where a user keeps their own copy of a dataset is no part of the result."""
+    yaml, stream = YAML(), io.StringIO()
+    yaml.width = 200
+    values = yaml.load(params)
+    own = [source for source in values["sources"].get("images", {}).values() if "path" in source]
+    if not own:
+        return params.read_text("utf-8")
+    for source in own:
+        del source["path"]
+    yaml.dump(values, stream)
+    return stream.getvalue()
+
+
+@click.command(help=__doc__)
+def main() -> None:
+    publish(Path())
+    note("Published in reports/published")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+import json
+import re
+
+import pytest
+
+from orderlearn.core.errors import UserError
+from orderlearn.report import publish as module
+from orderlearn.report.publish import publish
+from tests.report.made_up import contents, report, result, table
+
+GROUPS = ("African-Male", "Asian-Female")
+ALLOWED = (
+    r"README\.md|params\.yaml|(metrics|hardware|aggregates)\.json|tables/\w+\.(md|csv|tex)"
+    r"|figures/(cs_curves|figure_[567])\.png"
+)
+
+
+@pytest.fixture(autouse=True)
+def machine(monkeypatch):
+    described = {"cpu": "first"}
+    monkeypatch.setattr(module, "describe_machine", lambda: described)
+    return described
+
+
+def published(project, results):
+    report(project, results)
+    publish(project)
+    return project / "reports" / "published"
+
+
+def edit_params(project, old, new):
+    path = project / "params.yaml"
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_only_aggregates_are_published(tmp_path):
+    out = report(tmp_path, {"ch6": result(groups=GROUPS, chains=GROUPS)})
+    assert (out / "figures" / "figure_8.png").exists()
+    (out / "tables" / "stray.csv").write_text("secret_0.jpg")
+    edit_params(tmp_path, "images: 1002", "images: 1002\n      path: /home/secret/fgnet")
+    publish(tmp_path)
+    files = contents(tmp_path / "reports" / "published")
+    assert [name for name in files if not re.fullmatch(ALLOWED, name)] == []
+    assert [name for name, content in files.items() if b"secret" in content] == []
+    assert files["tables/table_3.md"] == (out / "tables" / "table_3.md").read_bytes()
+    assert files["tables/table_3.md"] in files["README.md"]
+    assert b"(figures/cs_curves.png)" in files["README.md"]
+
+
+def test_study_by_study_gives_what_all_at_once_gives(tmp_path):
+    chains = {"ch1": result(2), "unsupervised_ch2": result(1, chains=("chain 1", "chain 2"))}
+    kappa = {"kappa_10": result(3, chains=("chain 1", "chain 2"))}
+    published(tmp_path / "a", kappa)
+    out = published(tmp_path / "a", chains)
+    assert [row["Ours: MAE"] for row in table(out, "table_7")][::4] == ["3.0", "1.0"]
+    assert contents(out) == contents(published(tmp_path / "b", chains | kappa))
+
+
+def test_a_new_result_replaces_the_old_and_its_comparisons(tmp_path, machine):
+    published(tmp_path, {"ch1": result(2), "arithmetic_5": result(3)})
+    machine["cpu"] = "second"
+    edit_params(tmp_path, "arithmetic, tau: 5}", "arithmetic, tau: 6}")
+    out = published(tmp_path, {"ch1": result(4)})
+    metrics = json.loads((out / "metrics.json").read_text())
+    assert {name: run["mae"] for name, run in metrics.items()} == {"ch1": 4, "arithmetic_5": 3}
+    assert not any(row["Verdict"] for row in table(out, "claims"))
+    hardware = json.loads((out / "hardware.json").read_text())
+    assert hardware == {"chains": {"cpu": "second"}, "tau": {"cpu": "first"}}
+    assert re.search("earlier params.*`arithmetic_5`", (out / "README.md").read_text())
+
+
+def test_refusals_write_nothing(tmp_path):
+    with pytest.raises(UserError, match="no report"):
+        publish(tmp_path)
+    with pytest.raises(UserError, match="Synthetic"):
+        published(tmp_path, {"mv_ch1": result(synthetic=True)})
+    report(tmp_path, {"mv_ch1": result()})
+    edit_params(tmp_path, "tolerance: 5", "tolerance: 3")
+    with pytest.raises(UserError, match="has changed"):
+        publish(tmp_path)
+    assert not (tmp_path / "reports" / "published").exists()
