@@ -14,7 +14,7 @@ from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Relation
 from orderlearn.report.plotting import PURPLE, SKY, WIDTH, YELLOW, new_figure, png, short, styled
 from orderlearn.report.wall import Tile, draw_wall, font_size, wrap, write
-from orderlearn.report.wording import label_name, label_noun
+from orderlearn.report.wording import class_names, label_name, label_noun
 
 COLOURS = (SKY, YELLOW, PURPLE)  # by relation
 LEAST_WIDTH, MOST_WIDTH = 8, 34  # in tiles
@@ -52,7 +52,9 @@ def explanation(
     """The image above its chain's references: a column for each class, the most reliable first."""
     references = _compared(card, comparisons, chain)
     ranks = np.unique(references["rank"])
-    across, band = wrap(len(ranks), MOST_WIDTH), references["row"].max() + 1.2 + HEADING
+    longest = max(map(len, class_names(card, ranks)))
+    most = MOST_WIDTH if longest <= 3 else WINDOW + 1  # long labels need wider tiles
+    across, band = wrap(len(ranks), most), references["row"].max() + 1.2 + HEADING
     width, height = max(across, LEAST_WIDTH), band * -(-len(ranks) // across)
     figure = new_figure(1.25 + WIDTH * height / width)
     top, below = figure.subplots(2, height_ratios=(1.1, WIDTH * height / width))
@@ -145,7 +147,7 @@ def _key(card: Card) -> list[Patch]:
 
 
 def _names(card: Card, ranks: np.ndarray, width: int) -> list[str]:
-    return [short(label_name(rank, card.grades), max(7, 140 // width)) for rank in ranks]
+    return [short(name, max(7, 140 // width)) for name in class_names(card, ranks)]
 
 
 def _outline(axes: Axes, x: float, y: float, width: float, height: float) -> None:

@@ -16,7 +16,7 @@ from orderlearn.report.lookup import Lookup
 from orderlearn.report.plotting import WIDTH, new_figure, png, short, styled
 from orderlearn.report.record import first_trial
 from orderlearn.report.wall import Tile, draw_wall, font_size, wrap, write
-from orderlearn.report.wording import label_name
+from orderlearn.report.wording import class_names, label_name
 
 EXAMPLES = 9  # of each kind
 MOST_CHAINS = 12
@@ -122,7 +122,7 @@ def _references(result: Result, crops: Crops) -> bytes:
     figure = new_figure(WIDTH * height / width)
     axes = figure.subplots()
     draw_wall(axes, tiles, width, height)
-    names = [short(label_name(rank, card.grades), 9) for rank in ranks]
+    names = [short(name, 9) for name in class_names(card, ranks)]
     for i, name in enumerate(names):
         write(axes, x[i] + 0.5, y[i] - 0.3, name, font_size(width, max(map(len, names))))
     for top in np.unique(y):

@@ -1,5 +1,6 @@
 """A table, defined once and rendered as Markdown, CSV and LaTeX (and by `page.html`)."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -98,11 +99,12 @@ def as_latex(table: Table) -> str:
     def line(texts: Iterable[str]) -> str:
         return " & ".join(texts) + r" \\"
 
+    caption = re.sub(r"^Table \d[^.]*\. ", "", table.caption)  # LaTeX numbers tables itself
     spans = [rf"\multicolumn{{{count}}}{{c}}{{{latex_text(h)}}}" for h, count in table.spans]
     lines = [
         r"% Needs \usepackage{booktabs,adjustbox}",
         r"\begin{table}\centering",
-        rf"\caption{{{latex_text(table.caption)}}}",
+        rf"\caption{{{latex_text(caption)}}}",
         r"\begin{adjustbox}{max width=\linewidth}",
         rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
         r"\toprule",

@@ -1,6 +1,8 @@
 """What to call a model's labels and method. Only faces have ages."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.models.card import Card
@@ -20,6 +22,13 @@ def label_name(label: float, grades: Sequence[str]) -> str:
     if grades:
         return grades[min(max(int(label + 0.5), 0), len(grades) - 1)]
     return f"{label:z.0f}" if abs(label) >= 1000 else f"{label:z.4g}"
+
+
+def class_names(card: Card, ranks: Iterable[float]) -> list[str]:
+    """With no more decimals than tell neighbouring classes apart."""
+    step = min(high - low for low, high in pairwise(card.ranks))
+    digits = max(0, math.ceil(-math.log10(step) - 1e-9))
+    return [label_name(round(rank, digits), card.grades) for rank in ranks]
 
 
 def range_name(lowest: float, highest: float, grades: Sequence[str]) -> str:
