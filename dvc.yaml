@@ -254,9 +254,11 @@ stages:
     ]
     outs:
       - reports/${preset}/index.html
+      - reports/${preset}/aggregates.json
       - reports/${preset}/tables
       - reports/${preset}/predictions
     metrics:
       - reports/${preset}/metrics.json
     plots:
       - reports/${preset}/figures
+      - reports/${preset}/curves: {x: tolerance, y: cs, y_label: CS (%)}
