@@ -251,6 +251,24 @@ stages:
     deps: [
       "data/${preset}/results", "data/${preset}/splits",
       "data/${preset}/labels", "data/${preset}/crops",
+      stages/report.py, stages/common.py,
+      orderlearn/core, orderlearn/datasets/readers, orderlearn/evaluation, orderlearn/models,
+      orderlearn/report,
+      orderlearn/baselines/settings.py,
+      orderlearn/chains/settings.py,
+      orderlearn/comparator/settings.py,
+      orderlearn/datasets/lists.py, orderlearn/datasets/manifest.py,
+      orderlearn/datasets/registry.py, orderlearn/datasets/settings.py,
+      orderlearn/encoders/settings.py,
+      orderlearn/faces/settings.py,
+      orderlearn/images/crops.py, orderlearn/images/files.py, orderlearn/images/pack.py,
+      orderlearn/images/status.py,
+      orderlearn/order/conformal.py, orderlearn/order/mc_rule.py, orderlearn/order/metrics.py,
+      orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
+      orderlearn/order/rule.py,
+      orderlearn/pipeline/plan.py,
+      orderlearn/sampling/settings.py,
+      orderlearn/training/settings.py,
     ]
     outs:
       - reports/${preset}/index.html

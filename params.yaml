@@ -78,6 +78,7 @@ evaluate: {votes: soft, two_step: false, per_class: 2, tolerance: 5}
 runs:
   end_to_end:       {study: end_to_end, model: end_to_end}
   ch1:              {study: chains, model: ch1}
+  ch1_hard:         {study: chains, model: ch1, votes: hard}
   ch1_two_step:     {study: chains, model: ch1, votes: hard, two_step: true}
   ch2:              {study: chains, model: ch2}
   ch6:              {study: chains, model: ch6}

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 import orderlearn
-from orderlearn.report.text import spreadsheet_text
+from orderlearn.report.text import csv_text
 
 PATH = click.Path(path_type=Path)
 model_argument = click.argument("model", type=click.Path(exists=True, file_okay=False))
@@ -95,14 +95,6 @@ def adapt(model: str, labels: str, out: Path, overwrite: bool) -> None:
 def _write_csv(rows: Iterable[Any]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
     for number, row in enumerate(rows):
-        if number == 0:
-            writer.writerow(row._fields)
-        writer.writerow(_cell(value) for value in row)
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return spreadsheet_text(value)
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+        cells = [int(v) if isinstance(v, float) and v.is_integer() else v for v in row]
+        sys.stdout.write(csv_text([cells] if number else [row._fields, cells]))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from orderlearn.core.errors import UserError
@@ -33,7 +33,7 @@ class Ranker(nn.Module):
         self.card.save(folder)
         if weights:
             state = {name: tensor.contiguous() for name, tensor in self.state_dict().items()}
-            save_file(state, folder / WEIGHTS)
+            (folder / WEIGHTS).write_bytes(save(state))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
