@@ -42,20 +42,21 @@ embed:
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
+# Each method's lr, dropout and epochs are the best of benchmarks/tune.py's grid, on validation data.
 pretrain:
   scale: geometric
   tau: 0.1
-  dropout: 0.3
+  dropout: 0.6
   width: 256
   hidden: [64]
-  epochs: 8
+  epochs: 6
   batch: 64
   lr: 1e-3
   weight_decay: 0.05
   seeds: 3
 select_references: {rounds: 3, per_class: 5, keep: 10, sample: 1024, epochs: 1, lr: 1e-4}
 comparators:
-  utk_21_60:     {features: utkface, split: utk_21_60, seeds: 1}
+  utk_21_60:     {features: utkface, split: utk_21_60, seeds: 1, lr: 3e-4}
   utk_all:       {features: utkface, split: utk_all, seeds: 1}
   ch1:           {features: utkface, split: balanced}
   ch2:           {features: utkface, split: balanced, chains: gender}
@@ -91,10 +92,11 @@ clusterings:
 
 baseline:
   method: mv
-  dropout: 0.3
+  dropout: 0.6
   width: 256
   hidden: [64]
-  epochs: 8
+  epochs: 12
+  min_steps: 300
   batch: 64
   lr: 1e-3
   weight_decay: 0.05
@@ -105,8 +107,8 @@ baselines:
   mv_ch2:       {features: utkface, split: balanced, chains: gender}
   mv_ch3:       {features: utkface, split: balanced, chains: race}
   mv_ch6:       {features: utkface, split: balanced, chains: group}
-  dex:          {features: utkface, split: balanced, method: dex}
-  or_cnn:       {features: utkface, split: balanced, method: or_cnn}
+  dex:          {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
+  or_cnn:       {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
   fgnet_mv:     {features: fgnet, split: fgnet, seeds: 1}
 
 adapt:

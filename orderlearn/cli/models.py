@@ -35,7 +35,7 @@ overwrite_option = click.option(
 @click.option("--chains", metavar="group|K", help="A chain for each group, or K learnt chains.")
 @click.option("--scale", help="arithmetic or geometric. [default: from the labels]")
 @click.option("--tau", type=float, help="Labels this close are similar. [default: from the labels]")
-@click.option("--epochs", type=int, help="Passes over the images. [default: 8, more if few]")
+@click.option("--epochs", type=int, help="Passes over the images. [default: 6, more if few]")
 @click.option("--lr", type=float, help="The peak learning rate.")
 @click.option("--seed", type=int, help="Of the split and the training. [default: 0]")
 @overwrite_option

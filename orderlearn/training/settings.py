@@ -11,13 +11,13 @@ ChainsBy = Literal["gender", "race", "group"]
 
 
 class Head(Settings):
-    dropout: float = Field(0.3, ge=0, lt=1)
+    dropout: float = Field(0.6, ge=0, lt=1)
     width: int = Field(256, ge=0)
     hidden: tuple[PositiveInt, ...] = Field((64,), min_length=1)
 
 
 class Schedule(Settings):
-    epochs: PositiveInt = 8
+    epochs: PositiveInt = 6
     min_steps: int = Field(0, ge=0)
     batch: int = Field(64, ge=2)
     lr: PositiveFloat = 1e-3
