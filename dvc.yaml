@@ -9,10 +9,11 @@ stages:
     params: [params.yaml: ]
     deps: [
       stages/check.py, stages/common.py,
-      orderlearn/core, orderlearn/datasets/readers,
+      orderlearn/datasets/readers,
       orderlearn/baselines/settings.py,
       orderlearn/chains/settings.py,
       orderlearn/comparator/settings.py,
+      orderlearn/core/errors.py, orderlearn/core/settings.py,
       orderlearn/datasets/lists.py, orderlearn/datasets/registry.py,
       orderlearn/datasets/settings.py,
       orderlearn/encoders/settings.py,

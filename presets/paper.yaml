@@ -1,5 +1,5 @@
 # The paper's datasets and recipe, for a GPU. Its figures have not been measured.
-# See docs/reproducing.md and docs/parameters.md.
+# See docs/pipeline.md and docs/parameters.md.
 preset: paper
 
 sources:
@@ -131,7 +131,7 @@ comparators:
     references: {per_class: 10, total: 112}}
 
 cluster_chains:
-  iterations: 3
+  iterations: 6
   tolerance: 0.01
   per_class: 5
   keep: 10

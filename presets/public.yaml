@@ -75,7 +75,7 @@ comparators:
   vgg16_trained: {features: vgg16_trained, split: balanced, seeds: 1,
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
 
-cluster_chains: {iterations: 3, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
+cluster_chains: {iterations: 6, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
 clusterings:
   unsupervised_ch2: {init: ch1, features: utkface, split: balanced, chains: 2}
   unsupervised_ch3: {init: ch1, features: utkface, split: balanced, chains: 3}

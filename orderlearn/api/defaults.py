@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orderlearn.order.ranks import ranks_of
+from orderlearn.order.ranks import are_whole, ranks_of
 from orderlearn.order.relations import Order, Scale
 
 ENCODER = "google/siglip-base-patch16-224"
@@ -20,8 +20,7 @@ def choose_order(labels: np.ndarray, faces: bool, scale: Scale | None, tau: floa
     if tau is None and scale == "geometric":
         tau = 0.1
     elif tau is None:
-        whole = (np.diff(ranks_of(labels)) == 1).all()
-        tau = span // 10 if whole else float(f"{span / 10:.2g}")
+        tau = span // 10 if are_whole(ranks_of(labels)) else float(f"{span / 10:.2g}")
     return Order.parse({"scale": scale, "tau": tau})
 
 

@@ -85,8 +85,7 @@ def train(inputs: Inputs, rows: pd.DataFrame, options: FitOptions) -> Ranker:
     network = pretrain(examples, settings)
     tuning = {"keep": count, "per_class": count, "lr": settings.lr / 10}
     if isinstance(options.chains, int) and options.chains > 1:
-        steps = {"chains": options.chains, "min_steps": defaults.MIN_STEPS // 3}
-        cluster_chains(network, examples, ChainSettings.parse(tuning | steps))
+        cluster_chains(network, examples, ChainSettings.parse(tuning | {"chains": options.chains}))
     else:
         select_references(network, examples, ReferenceSettings.parse(tuning))
     network.card = network.card.but(rule=Rule(per_class=count))

@@ -47,8 +47,6 @@ def expand(paths: Paths) -> list[Path]:
 def as_labels(card: Card, estimate: float, low: float, high: float) -> list[float] | list[str]:
     """In the user's own terms: grades by name, and numbers to a hundredth of a rank."""
     if card.grades:
-        grade = math.floor(estimate + 0.5)
-        places = (grade, min(math.ceil(low), grade), max(math.floor(high), grade))
-        return [card.grades[place] for place in places]
+        return [card.grades[int(place)] for place in (estimate, low, high)]
     digits = max(0, 2 - math.floor(math.log10(card.ranks[1] - card.ranks[0])))
     return [round(float(value), digits) for value in (estimate, low, high)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from torch.nn.functional import cross_entropy
 
 from orderlearn.chains.settings import ChainSettings
 from orderlearn.comparator.network import OrderNetwork
@@ -14,6 +15,8 @@ from orderlearn.core.progress import note
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.regular_assign import membership_update, random_partition
 from orderlearn.training.examples import Examples
+from orderlearn.training.loop import minimise
+from orderlearn.training.settings import Schedule
 
 
 def cluster_chains(
@@ -38,15 +41,37 @@ def cluster_chains(
         # Until they are selected anew, the references stay in the chains that they stand for.
         fine_tune(network, examples, before[references], settings)
         instances = extract(network, examples)
-        if not settings.random:  # membership refinement
-            examples = replace(examples, chains=network.types(instances.features).argmax(1))
+        if not settings.random:
+            refined = membership_refinement(network, instances, examples.chains, settings)
+            examples = replace(examples, chains=refined)
         references = in_use(network, select(network, examples, instances, settings), settings)
         if not settings.random:
             moved = (examples.chains != before.chains).mean()
-            note(f"Iteration {iteration}: {moved:.1%} of the images changed chain")
+            sizes = np.bincount(examples.chains, minlength=settings.chains).tolist()
+            note(
+                f"Iteration {iteration}: {moved:.1%} of the images changed chain, to sizes {sizes}"
+            )
             if moved <= settings.tolerance:
                 break
     return examples.chains
+
+
+def membership_refinement(
+    network: OrderNetwork, x: Instances, chains: np.ndarray, settings: ChainSettings
+) -> np.ndarray:
+    """Lines 10–12: the type classifier's verdicts, once it has learnt `chains`.
+
+    It starts from nothing, and at the fine-tuning's pace would still be guessing.
+    """
+    if (classifier := network.type_classifier) is not None:
+        targets = torch.as_tensor(chains, device=x.features.device)
+
+        def loss_of(batch: np.ndarray) -> torch.Tensor:
+            return cross_entropy(classifier(x.features[batch]), targets[batch])
+
+        schedule = Schedule(epochs=1, min_steps=settings.type_steps, batch=256, lr=3e-3)
+        minimise(loss_of, classifier, len(chains), schedule)
+    return network.types(x.features).argmax(1)
 
 
 def affinities(

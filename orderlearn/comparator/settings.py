@@ -1,6 +1,8 @@
 """Settings of the `pretrain`, `select_references` and `adapt` stages."""
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from typing import Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.core.settings import Settings
 from orderlearn.order.relations import Order
@@ -23,6 +25,12 @@ class FineTuning(Selection, Schedule):
     total: PositiveInt | None = None
     epochs: PositiveInt = 1
     lr: PositiveFloat = 1e-4
+
+    @model_validator(mode="after")
+    def _references_are_kept(self) -> Self:
+        if self.per_class > self.keep:
+            raise ValueError(f"per_class is {self.per_class}, but keep only {self.keep}")
+        return self
 
 
 class ReferenceSettings(FineTuning):

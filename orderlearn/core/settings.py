@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from types import UnionType
-from typing import Any, Self, get_args, get_origin
+from typing import Annotated, Any, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from orderlearn.core.errors import UserError
@@ -31,6 +31,15 @@ class Settings(BaseModel):
             elif not isinstance(fault["input"], dict):
                 problem += f", not {fault['input']!r}"
             raise UserError(f"{key}: {problem}" if key else problem) from None
+
+
+def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[0] >= bounds[1]:
+        raise ValueError("should be [lowest, highest]")
+    return bounds
+
+
+Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
 
 
 def _keys_at(kind: Any, path: list[str | int]) -> Iterable[str]:

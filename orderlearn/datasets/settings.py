@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from orderlearn.core.settings import Settings
+from orderlearn.core.settings import Range, Settings
 
 Md5 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
@@ -38,7 +38,7 @@ class Sources(Settings):
 class Drawing(Settings):
     people: int = Field(0, ge=0)
     photos: int = Field(4, ge=1)
-    ages: tuple[int, int] = (15, 60)
+    ages: Range = (15, 60)
     old_print: bool = False
     scenes: int = Field(0, ge=0)
     seed: int = Field(0, ge=0)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 class Encoder(nn.Module):
     """Maps uint8 pixels [B, 3, H, W] to features [B, D]."""
 
+    width: int  # D
     mean: Tensor
     std: Tensor
 

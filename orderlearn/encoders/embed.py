@@ -31,7 +31,7 @@ def centre_pixels(crops: Iterable[bytes], settings: EncoderSettings) -> Tensor:
 class FrozenEncoder:
     def __init__(self, settings: EncoderSettings) -> None:
         self.settings = settings
-        self.encoder = create_encoder(settings).eval().to(device())
+        self.encoder = create_encoder(settings).to(device())
         self.checksum = self.encoder.checksum()
         if settings.int8 and gains_from_int8():
             quantize(self.encoder)
@@ -55,7 +55,7 @@ def embed(crops: Path, settings: EncoderSettings, out: Path) -> None:
         return
     pack, encoder = Pack(crops), FrozenEncoder(settings)
     (out / "checksum.txt").write_text(f"{encoder.checksum:.9g}")
-    shape = (len(pack), next(encoder([pack[0]])).shape[1])
+    shape = (len(pack), encoder.encoder.width)
     features = np.lib.format.open_memmap(out / "features.npy", "w+", np.float16, shape)
     row = 0
     for batch in encoder(progress(pack, "Embedding", len(pack))):

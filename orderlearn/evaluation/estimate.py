@@ -7,6 +7,7 @@ from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_interval
 from orderlearn.order.mc_rule import Estimates, mc_estimate
+from orderlearn.order.ranks import nearest_rank
 
 
 def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
@@ -43,9 +44,11 @@ def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
     values = outcomes.values[np.arange(len(chains)), chains]
     # An image of a group that has no model gets the mean of all the models.
     values = np.where(chains < 0, outcomes.values.mean(1), values)
-    half = (card.ranks[1] - card.ranks[0]) / 2
-    at_edge = (values < card.ranks[0] + half) | (values > card.ranks[-1] - half)
-    return Estimates(values, np.ones(len(values)), np.zeros(len(values), int), at_edge)
+    # To a rank, like the MC rule: else an error of 5.2 would count against CS for baselines alone.
+    ranks = np.array(card.ranks)
+    classes = nearest_rank(values, ranks)
+    at_edge = np.isin(classes, [0, len(ranks) - 1])
+    return Estimates(ranks[classes], np.ones(len(values)), np.zeros(len(values), int), at_edge)
 
 
 def _frame(estimates: Estimates) -> pd.DataFrame:

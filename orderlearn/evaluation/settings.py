@@ -2,12 +2,13 @@
 
 from pydantic import PositiveFloat
 
+from orderlearn.core.settings import Range
 from orderlearn.order.rule import Rule
 
 
 class EvaluateSettings(Rule):
     tolerance: PositiveFloat = 5
-    labels: tuple[float, float] | None = None
+    labels: Range | None = None
 
     @property
     def rule(self) -> Rule:

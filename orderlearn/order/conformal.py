@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from orderlearn.order.ranks import are_whole
+
 COVERAGE = 0.9
 # Keeps one confident mistake from stretching every interval.
 LEAST_DOUBT = 0.02
@@ -23,6 +25,6 @@ def conformal_interval(
     """`low` and `high`, within the ranks' range. With no radius, that whole range."""
     half = (math.inf if radius is None else radius) * (doubt + LEAST_DOUBT) + 1e-9
     low, high = estimates - half, estimates + half
-    if (np.diff(ranks) == 1).all() and (estimates % 1 == 0).all():
+    if are_whole(ranks):
         low, high = np.ceil(low), np.floor(high)  # holds the same whole labels
     return low.clip(ranks[0], ranks[-1]), high.clip(ranks[0], ranks[-1])

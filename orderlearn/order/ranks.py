@@ -18,6 +18,10 @@ def ranks_of(labels: np.ndarray) -> np.ndarray:
     return np.array([float(f"{rank:.12g}") for rank in np.linspace(low, high, REAL_RANKS)])
 
 
+def are_whole(ranks: np.ndarray) -> bool:
+    return bool(ranks[0] % 1 == 0 and (np.diff(ranks) == 1).all())
+
+
 def nearest_rank(labels: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     """The index of each label's class."""
     return np.searchsorted((ranks[:-1] + ranks[1:]) / 2, labels, side="right")

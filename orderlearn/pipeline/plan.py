@@ -12,6 +12,7 @@ from orderlearn.comparator.settings import (
     Comparator,
     PretrainSettings,
     ReferenceSettings,
+    Selection,
 )
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings, suggestion
@@ -63,9 +64,12 @@ class Plan:
         self.clusterings = entries(Clustering, "cluster_chains", "clusterings")
         self.baselines = entries(Baseline, "baseline", "baselines")
         self.runs = entries(Run, "evaluate", "runs")
+        self.selections: dict[str, Selection] = {**self.clusterings, **self.sections.adapt}
         for name, entry in self.comparators.items():
             values = params["select_references"] | entry.references
-            ReferenceSettings.parse(values, f"comparators.{name}.references")
+            self.selections[name] = ReferenceSettings.parse(
+                values, f"comparators.{name}.references"
+            )
         self.trained: dict[str, Mapping[str, OnData]] = {
             "comparators": self.comparators,
             "clusterings": self.clusterings,
@@ -135,16 +139,10 @@ class Plan:
                     raise UserError(f"{section}.{name}: features and split are of two datasets")
         for name, run in self.runs.items():
             _must_name(f"runs.{name}.model", run.model, self.models, ", ".join(self.trained))
-            if (kept := self._references_kept(run.model)) and run.per_class > kept:
-                raise UserError(f"runs.{name}.per_class: its model keeps only {kept} a class")
+            if (kept := self.selections.get(run.model)) and run.per_class > kept.keep:
+                raise UserError(f"runs.{name}.per_class: its model keeps only {kept.keep} a class")
         for name in [*s.report.headline, *s.report.stand_ins.values()]:
             _must_name("report", name, self.runs, "runs")
-
-    def _references_kept(self, model: str) -> int | None:
-        entry = self.models[model]
-        if isinstance(entry, Comparator):
-            return self.sections.select_references.model_copy(update=entry.references).keep
-        return getattr(entry, "keep", None)
 
     def _check_parents(self) -> None:
         s = self.sections
@@ -161,6 +159,8 @@ class Plan:
             ours, theirs = (s.embed[entry.features] for entry in (adaptation, parent))
             if ours.model_copy(update={"dataset": theirs.dataset}) != theirs:
                 raise UserError(f"adapt.{name}: its features need the same encoder as its init's")
+            if s.align[ours.dataset].faces != s.align[theirs.dataset].faces:
+                raise UserError(f"adapt.{name}: its dataset must be aligned as its init's is")
 
 
 def _must_name(key: str, name: str, known: Collection[str], where: str) -> None:

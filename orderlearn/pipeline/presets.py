@@ -31,6 +31,13 @@ def switch_preset(project: Path, name: str) -> None:
     note(f"params.yaml is now the preset {name}")
 
 
+def note_edits(project: Path, name: str) -> None:
+    """The params in use win over the preset's file, which may itself have changed since."""
+    shipped = project / "presets" / f"{name}.yaml"
+    if shipped.exists() and read_yaml(shipped) != read_yaml(project / "params.yaml"):
+        note(f"Using params.yaml, which differs from presets/{name}.yaml. To reset, copy that.")
+
+
 def _shelve(project: Path, name: object) -> None:
     if not isinstance(name, str) or not name.isidentifier():
         raise UserError("preset: params.yaml needs a plain name here, to be kept under")

@@ -13,7 +13,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
 from orderlearn.pipeline.plan import Plan
-from orderlearn.pipeline.presets import switch_preset
+from orderlearn.pipeline.presets import note_edits, switch_preset
 
 
 def repro(project: Path, preset: str | None, studies: Sequence[str]) -> str:
@@ -22,6 +22,7 @@ def repro(project: Path, preset: str | None, studies: Sequence[str]) -> str:
         raise UserError("There is no pipeline here. `orderlearn init DIR` makes one.")
     if preset:
         switch_preset(project, preset)
+        note_edits(project, preset)
     plan = Plan(read_yaml(project / "params.yaml"))
     runs = plan.runs_of(studies)
     allow_no_git(project)

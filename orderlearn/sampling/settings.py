@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from orderlearn.core.settings import Settings
+from orderlearn.core.settings import Range, Settings
 
 
 class RectifySettings(Settings):
@@ -19,7 +19,7 @@ class SplitSettings(Settings):
     validation: float = Field(0.1, ge=0, lt=1)
     folds: PositiveInt | Literal["subject"] = 1
     exclusive: bool = True
-    labels: tuple[float, float] | None = None
+    labels: Range | None = None
     balanced: bool = False
     seed: int = Field(0, ge=0)
 
@@ -31,10 +31,9 @@ class SplitSettings(Settings):
             raise ValueError("extend needs a published split")
         if self.published and not self.extend and (self.labels or self.balanced):
             raise ValueError("a published split is kept whole; labels and balanced need extend")
-        if self.labels and self.labels[0] >= self.labels[1]:
-            raise ValueError("labels must be [lowest, highest]")
         return self
 
 
 class Split(SplitSettings):
     dataset: str
+    test: float = Field(0.2, gt=0, lt=1)  # unlike `fit`, a run needs test images

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.core.errors import UserError
+from orderlearn.images.status import Status
 from orderlearn.sampling.balance import balanced_set
 from orderlearn.sampling.rectify import rectify, with_groups
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
@@ -71,6 +72,7 @@ def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSetting
         if len(stated):
             rows[column] = rows["image"].map(stated).fillna(rows[column]).astype(rows[column].dtype)
     rows["side"] = rows["image"].map(listed["side"]).fillna("")
+    rows["group_listed"] = rows["image"].isin(listed["gender"].dropna().index)
     # Validation comes out of the training list alone, so `extend` leaves these sides as they are.
     training = rows[rows["side"] == "train"]
     rows.loc[hold_out(training, settings.validation, settings.seed), "side"] = "validation"
@@ -129,11 +131,21 @@ def _repair_without_test(
     test = rows["side"] == "test"
     repaired, changes = rectify(rows[~test], repairs)
     if settings.published and not settings.extend:
-        # Kept whole: an image whose copies disagree stays, with its listed label.
-        repaired["problem"] = rows.loc[~test, "problem"]
-        kept = repaired.loc[repaired["problem"] == "", "image"]
-        changes = changes[(changes["field"] != "dropped") | ~changes["image"].isin(kept)]
+        repaired, changes = _kept_whole(rows[~test], repaired, changes)
     return pd.concat([repaired, with_groups(rows[test])]).sort_index(), changes
+
+
+def _kept_whole(
+    listed: pd.DataFrame, repaired: pd.DataFrame, changes: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Only what cannot be read is dropped, and the groups that a list states stand."""
+    unreadable, stated = listed["status"] == Status.UNREADABLE, listed["group_listed"]
+    repaired = repaired.assign(problem=listed["problem"].where(unreadable, ""))
+    groups = ["gender", "race", "group"]
+    repaired.loc[stated, groups] = with_groups(listed).loc[stated, groups]
+    undone = (changes["field"] == "dropped") & ~changes["image"].isin(listed["image"][unreadable])
+    undone |= changes["field"].isin(groups) & changes["image"].isin(listed["image"][stated])
+    return repaired, changes[~undone]
 
 
 def _select(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:

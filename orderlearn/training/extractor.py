@@ -22,11 +22,9 @@ class Extractor(nn.Module):
 
     def __init__(self, card: Card) -> None:
         super().__init__()
-        settings, features = card.preprocessing.encoder, card.features
+        settings = card.preprocessing.encoder
         self.encoder = create_encoder(settings) if settings.trained else None
-        if self.encoder:
-            with torch.no_grad():
-                features = self.encoder.eval()(torch.zeros(1, 3, *[settings.size] * 2)).shape[1]
+        features = self.encoder.width if self.encoder else card.features
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("std", torch.ones(features))
         self.dropout = card.head.dropout

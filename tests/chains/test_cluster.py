@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orderlearn import UserError
-from orderlearn.chains.cluster import affinities, cluster_chains
+from orderlearn.chains.cluster import affinities, cluster_chains, membership_refinement
 from orderlearn.chains.settings import ChainSettings
 from orderlearn.comparator.references import extract, select
 from orderlearn.comparator.scores import reliability
@@ -83,13 +83,24 @@ def test_the_update_recovers_groups_that_look_older_and_younger(fixed):
 def test_algorithm_1_ends_with_chains_that_the_type_classifier_gives():
     inputs, fold = made_up(shift=3)
     network, examples = comparator(), Examples.of(inputs, fold)
-    chains = cluster_chains(network, examples, ChainSettings(epochs=15, lr=1e-2, iterations=4))
+    chains = cluster_chains(network, examples, ChainSettings())
     assert chains.tolist() == network.types(extract(network, examples).features).argmax(1).tolist()
     table = network.card.reference_table()
     chain_of = dict(zip(examples.images, chains, strict=True))
     assert [chain_of[image] for image in table.images] == table.chains.tolist()
     assert set(table.chains) == {0, 1}
     assert error(predictions(network, inputs, fold)) < 1
+
+
+def test_the_refinement_keeps_chains_that_can_be_learnt():
+    data = made_up(shift=3)
+    seed_everything(0)
+    examples = Examples.of(*data)
+    network = pretrain(examples, PretrainSettings(**QUICK))
+    network.name_chains(("old", "young"))
+    truth = Examples.of(*data, "group").chains
+    refined = membership_refinement(network, extract(network, examples), truth, ChainSettings())
+    assert np.mean(refined == truth) > 0.95
 
 
 def test_it_stops_when_few_images_move(capsys):

@@ -10,6 +10,9 @@ from orderlearn.datasets import lists
 from orderlearn.datasets.fetch import fetch_list
 from orderlearn.datasets.settings import Sources
 from orderlearn.sampling.composition import composition
+from orderlearn.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.sampling.splits import split
+from tests.support.manifests import manifest
 from tests.support.projects import new_project, preset, run_in_process
 
 pytestmark = pytest.mark.real_data
@@ -26,8 +29,17 @@ def published(name):
 
 
 def test_the_authors_list_gives_table_1():
-    rows = published("balanced")
-    rows = rows.assign(image=rows["source"] + "/" + rows["filename"])
+    listed = published("balanced").assign(list="balanced")
+    # The images are not at hand, but their names give each person, whose labels could be repaired.
+    people = listed["filename"].str.extract(r"(\d+)(?:-\d+\.jpg|_\d+[MF]\d+\.JPG)$")[0]
+    given = manifest(
+        label=listed["label"].to_numpy(),
+        source=listed["source"].to_numpy(),
+        subject=(listed["source"] + people).to_numpy(),
+    )
+    listed["image"] = given["image"].to_numpy()
+    settings = SplitSettings(published="balanced", validation=0)
+    rows, _ = split(given, given, listed, settings, RectifySettings())
     found = composition(rows, rows).set_index(["source", "race", "gender"])["sampled"]
     table_1 = {
         ("morph", "African"): (4022, 4446),

@@ -63,6 +63,17 @@ def test_a_published_split_is_whole_and_its_test_rows_neither_change_nor_vote():
     assert rows["leaked_picture"].tolist() == [False] * 5 + [True, True, False]
 
 
+def test_a_published_list_s_groups_stand_and_a_missed_face_still_trains():
+    status = ["ok", "ok", "no_face", "unreadable", "ok"]
+    problems = [s.replace("ok", "") for s in status]
+    given = manifest(label=range(5), subject=list("aaabc"), status=status, problem=problems)
+    genders = ["Male", "Male", "Female", "Male", "Male"]
+    lists = listing(given, ["train"] * 4 + ["test"]).assign(gender=genders, race="Asian")
+    rows = sample(given, lists, published="x", validation=0)
+    assert rows["row"].tolist() == [0, 1, 2, 4]
+    assert rows["group"].tolist() == ["Asian-Male", "Asian-Male", "Asian-Female", "Asian-Male"]
+
+
 def test_test_labels_decide_nothing_about_the_other_sides():
     given = people().assign(gender="Male", race=["Asian", "African"] * 150)
     sides = ["train"] * 150 + ["test"] * 50
