@@ -33,7 +33,8 @@ class FrozenEncoder:
         self.settings = settings
         self.encoder = create_encoder(settings).to(device())
         self.checksum = self.encoder.checksum()
-        if settings.int8 and gains_from_int8():
+        self.int8 = settings.int8 and gains_from_int8()
+        if self.int8:
             quantize(self.encoder)
 
     @torch.no_grad()
@@ -42,7 +43,7 @@ class FrozenEncoder:
         # On a CPU, batches that fit its cache are the fastest.
         size = 256 if device().type == "cuda" else max(1, 4 * 224**2 // self.settings.size**2)
         for batch in batched(crops, size):
-            with autocast():
+            with autocast(not self.int8):  # bf16 cannot hold the steps of int8
                 features = self.encoder(centre_pixels(batch, self.settings).to(device()))
             yield features.half().cpu().numpy()
 

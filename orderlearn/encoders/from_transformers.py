@@ -3,9 +3,10 @@
 import inspect
 
 import transformers
-from torch import Tensor
+from torch import Tensor, nn
 
 from orderlearn.encoders.base import Encoder
+from orderlearn.encoders.hardware import autocast
 from orderlearn.encoders.settings import EncoderSettings
 
 
@@ -23,6 +24,10 @@ class TransformersEncoder(Encoder):
         self.network = getattr(model, "vision_model", model)
         if any("pooler" in key for key in loading["missing_keys"]):
             self.network.pooler = None  # it would be random, and another at each load
+        for module in self.network.modules():
+            if isinstance(module, nn.MultiheadAttention):
+                # In bf16 it copies its weights for every token, which doubles SigLIP's time.
+                module.forward = autocast(False)(module.forward)  # type: ignore[method-assign]
         self.depths = settings.depths
         self.options = {"output_hidden_states": True}
         if "interpolate_pos_encoding" in inspect.signature(self.network.forward).parameters:

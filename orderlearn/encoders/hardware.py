@@ -18,12 +18,13 @@ def gains_from_bf16() -> bool:
 
 
 def gains_from_int8() -> bool:
-    # Without VNNI, int8 sums saturate; with bf16, that is as fast and more exact.
-    return device().type == "cpu" and not gains_from_bf16() and _cpu_has("avx512_vnni", "avx_vnni")
+    # Without VNNI, int8 sums saturate. With AMX, bf16 is fast enough, and more exact.
+    vnni = _cpu_has("avx512_vnni", "avx_vnni")
+    return device().type == "cpu" and vnni and not _cpu_has("amx_bf16")
 
 
-def autocast() -> torch.autocast:
-    return torch.autocast(device().type, torch.bfloat16, enabled=gains_from_bf16())
+def autocast(wanted: bool = True) -> torch.autocast:
+    return torch.autocast(device().type, torch.bfloat16, enabled=wanted and gains_from_bf16())
 
 
 def _cpu_has(*features: str) -> bool:

@@ -76,6 +76,13 @@ def test_int8_is_close_to_fp32_and_ignores_batch_mates():
         assert torch.equal(quantized(x)[:1], quantized(x[:1]))
 
 
+@pytest.mark.parametrize("int8", [False, True])
+def test_this_machine_s_number_format_stays_close_to_fp32(vit, int8):
+    settings = EncoderSettings(encoder=vit, size=32)
+    exact = create_encoder(settings)(centre_pixels(CROPS, settings)).detach().numpy()
+    assert (features(encoder=vit, size=32, int8=int8) - exact).std() < 0.02 * exact.std()
+
+
 def test_a_margin_takes_the_centre():
     whole = centre_pixels(CROPS, EncoderSettings(encoder="small", size=32))
     inner = centre_pixels(CROPS, EncoderSettings(encoder="small", size=24, margin=8))
