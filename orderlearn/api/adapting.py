@@ -35,7 +35,13 @@ def adapted(
     if usable["label"].nunique() < 2 or units(usable).nunique() < 3:
         raise UserError("adapt needs two different labels, and three subjects or pictures")
     settings = SplitSettings(folds=min(FOLDS, units(usable).nunique()), validation=0)
-    rows, _ = split(usable, usable, None, settings, RectifySettings())
+    try:
+        rows, _ = split(usable, usable, None, settings, RectifySettings())
+    except UserError:
+        raise UserError(
+            "adapt leaves subjects out in turn, and once that leaves a single label. "
+            "Add images of the rarer labels."
+        ) from None
     tables = []
     for _, fold in rows.groupby("fold"):
         adapt(network, Examples.of(inputs, fold), selection)

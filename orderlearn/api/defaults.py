@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from orderlearn.order.ranks import are_whole, ranks_of
+from orderlearn.order.ranks import ranks_of
 from orderlearn.order.relations import Order, Scale
 
 ENCODER = "google/siglip-base-patch16-224"
 # A hundred images make one batch an epoch, which is too few steps to learn from.
 MIN_STEPS = 300
-FEWEST_AGES = 20
+FEWEST_AGES, OLDEST = 20, 130
+
+
+def are_ages(labels: np.ndarray, faces: bool) -> bool:
+    return faces and labels.min() >= 0 and np.ptp(labels) >= FEWEST_AGES and labels.max() <= OLDEST
 
 
 def choose_order(labels: np.ndarray, faces: bool, scale: Scale | None, tau: float | None) -> Order:
     """The paper's geometric scale for ages; else "similar" is within a tenth of the range."""
-    span = labels.max() - labels.min()
     if scale is None:
-        ages = faces and labels.min() >= 0 and span >= FEWEST_AGES and labels.max() <= 130
-        scale = "geometric" if ages else "arithmetic"
+        scale = "geometric" if are_ages(labels, faces) else "arithmetic"
     if tau is None and scale == "geometric":
         tau = 0.1
     elif tau is None:
-        tau = span // 10 if are_whole(ranks_of(labels)) else float(f"{span / 10:.2g}")
+        ranks = ranks_of(labels)  # in whole steps, so that few grades are never similar
+        tau = float(f"{ranks[(len(ranks) - 1) // 10] - ranks[0]:.12g}")
     return Order.parse({"scale": scale, "tau": tau})
 
 
@@ -37,4 +40,4 @@ def validation_share(count: int) -> float:
 def tolerance(ranks: tuple[float, ...], faces: bool) -> float:
     """Of the cumulative score: five years for ages, else about a tenth of the range."""
     order = choose_order(np.array(ranks), faces, None, None)
-    return 5 if order.scale == "geometric" else order.tau or 1
+    return 5 if order.scale == "geometric" else order.tau or float(f"{ranks[1] - ranks[0]:.12g}")

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from orderlearn.api import defaults
+from orderlearn.api.labelled import far_out, read_labelled
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
 from orderlearn.api.outputs import check_out
@@ -19,14 +20,14 @@ from orderlearn.chains.settings import ChainSettings
 from orderlearn.comparator.references import select_references
 from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
 from orderlearn.comparator.train import pretrain
-from orderlearn.core.errors import UserError
+from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.order.rule import Rule
-from orderlearn.own_data.labels import read_labels
 from orderlearn.sampling.rectify import rectify
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.splits import split
+from orderlearn.sampling.units import leaks
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import seed_everything
@@ -50,8 +51,7 @@ def fit(
     chosen = FitOptions.parse(options)
     if out is not None:
         check_out(Path(out), overwrite)
-    labelled = read_labels(Path(labels), chosen.order)
-    note(labelled.summary())
+    labelled = read_labelled(Path(labels), chosen.order)
     _check_before_embedding(labelled.rows, chosen)
     preprocessor = Preprocessor(chosen.preprocessing())
     given, inputs = preprocessor.dataset(labelled.rows)
@@ -100,6 +100,12 @@ def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
         raise UserError("All the images have the same label, so there is no order to learn")
     if options.chains == "group" and rows.loc[rows["group"] != "", "group"].nunique() < 2:
         raise UserError("Chains by group need a group column with at least two values")
+    if odd := "" if options.order else far_out(rows, options.faces):
+        if options.method == "order" and options.scale is None and options.tau is None:
+            raise UserError(
+                f"{odd}. Leave a label blank if it is unknown. If these are real, set --tau."
+            )
+        note(odd)
     if options.method == "order":
         options.ordering(rows["label"].to_numpy())
 
@@ -113,10 +119,27 @@ def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
     name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
     if repaired := (changes["field"] == "label").sum():
         note(f"{repaired:,} copies of a picture took the label that most of its copies have")
+    rows = _without_copies_in_validation(rows)
     sides = rows["side"].value_counts()
     if "validation" not in sides:
-        raise UserError("No image can be held out: they are all of one subject, or one picture")
+        raise UserError("No image can be held out: each shares a subject or picture with training")
     note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
     if leaked := (rows["leaked_picture"] | rows["leaked_person"]).sum():
         note(f"{leaked:,} test images share a picture or a subject with the other sides")
+    trained = rows.loc[rows["side"] == "train", "label"]
+    if len(beyond := rows.loc[~rows["label"].between(trained.min(), trained.max()), "image"]):
+        note(f"No training label is as low or as high as those of {some(beyond)}")
     return rows
+
+
+def _without_copies_in_validation(rows: pd.DataFrame) -> pd.DataFrame:
+    """A user's own split may have them, and they would make the intervals too narrow."""
+    fitted = rows[rows["side"] != "test"]
+    copies = fitted[leaks(fitted, "digest", "validation")]
+    name_skipped(copies.assign(problem="a validation copy of a training picture"))
+    if known := leaks(fitted.drop(copies.index), "subject", "validation").sum():
+        note(
+            f"{known:,} validation images share a subject with training, so on new subjects "
+            "the errors will be larger, and the intervals too narrow"
+        )
+    return rows.drop(copies.index)

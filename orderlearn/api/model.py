@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api.adapting import adapted
+from orderlearn.api.labelled import far_out, read_labelled
 from orderlearn.api.outputs import check_out, writing
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Paths, Prediction, as_labels, expand
@@ -22,7 +23,6 @@ from orderlearn.evaluation.estimate import estimate, predicted_chains, with_inte
 from orderlearn.evaluation.predictions import predict_rows
 from orderlearn.images.status import Status
 from orderlearn.models.card import Card
-from orderlearn.own_data.labels import read_labels
 from orderlearn.training.ranker import Ranker
 
 File = str | PathLike[str]
@@ -142,14 +142,19 @@ class Model:
         """Score labelled images, and write a report to `out`. With a `split`, only test rows."""
         if out is not None:
             check_out(Path(out), overwrite)
-        labelled = read_labels(Path(labels), self.card.grades)
-        note(labelled.summary())
+        labelled = read_labelled(Path(labels), self.card.grades)
         rows = labelled.rows
         if (rows["split"] != "").any():
             rows = rows[rows["split"] == "test"]
             if rows.empty:
                 raise UserError(f"{labels} has a split column, but no test row to score")
             note(f"Scoring the {len(rows):,} test rows")
+        own = {reference[:2] for reference in self.card.references}
+        if seen := len(own.intersection(zip(rows["image"], rows["label"], strict=True))):
+            note(
+                f"{seen:,} of these images have the name and label of one of the model's "
+                "references. If it was fit on them, it will do worse on new images."
+            )
         given, inputs = self._preprocessor.dataset(rows)
         usable = given[given["problem"] == ""]
         outcomes = self._ranker.outcomes(inputs, usable["row"].to_numpy())
@@ -168,11 +173,13 @@ class Model:
         network = self._comparator("adapt")
         if out is not None:
             check_out(Path(out), overwrite)
-        labelled = read_labels(Path(labels), self.card.grades)
-        note(labelled.summary())
+        labelled = read_labelled(Path(labels), self.card.grades)
         rows = labelled.rows[labelled.rows["split"] != "test"].assign(split="")
         if rows.empty:
             raise UserError(f"{labels} has only test rows, which adapt leaves alone")
+        faces = self.card.preprocessing.alignment.faces
+        if odd := "" if self.card.grades else far_out(rows, faces):
+            note(odd)
         network, found = adapted(network, *self._preprocessor.dataset(rows))
         model = Model(network, self._preprocessor)
         if out is not None:

@@ -10,8 +10,8 @@ from orderlearn.core.errors import UserError
 
 def check_out(folder: Path, overwrite: bool) -> None:
     """Called before the work, so that none is done in vain."""
-    if folder.exists() and not folder.is_dir():
-        raise UserError(f"{folder} is a file; name a folder to write to")
+    if (folder.exists() or folder.is_symlink()) and not folder.is_dir():
+        raise UserError(f"{folder} is a file or a broken link; name a folder to write to")
     try:
         if folder.exists() and any(folder.iterdir()) and not overwrite:
             raise UserError(f"{folder} is not empty. Name another folder, or pass --overwrite.")

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from orderlearn.core.errors import UserError, some
-from orderlearn.images.files import image_files
+from orderlearn.core.progress import note
+from orderlearn.images.files import is_image, visible_files
 from orderlearn.models.card import Card
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -38,10 +39,17 @@ def expand(paths: Paths) -> list[Path]:
     named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     if missing := [path for path in named if not path.exists()]:
         raise UserError(f"No such file or folder: {some(missing)}")
-    files = [file for path in named for file in (image_files(path) if path.is_dir() else [path])]
+    files = [file for path in named for file in (_images_in(path) if path.is_dir() else [path])]
     if not files:
         raise UserError(f"There are no images in: {some(named)}")
     return files
+
+
+def _images_in(folder: Path) -> list[Path]:
+    found = visible_files(folder)
+    if others := [path for path in found if not is_image(path.name)]:
+        note(f"Skipped {len(others):,}, linked folders or no known kind of image: {some(others)}")
+    return [path for path in found if is_image(path.name)]
 
 
 def as_labels(card: Card, estimate: float, low: float, high: float) -> list[float] | list[str]:

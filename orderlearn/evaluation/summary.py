@@ -21,6 +21,7 @@ def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
     classified = len(known) and known["comparisons"].any()
     return {
         **scores(test, tolerance),
+        "people": len(set(people(test))) if (test["subject"] != "").any() else None,
         "cs5": metrics.cumulative_score(labels, estimates, 5),
         "tolerance": tolerance,
         "mae_by_seed": [metrics.mae(*arrays) for arrays in by_seed],

@@ -69,4 +69,6 @@ def mc_estimate(
     implied = order.relation(candidates[best], references)[..., None]
     agreeing = np.take_along_axis(probabilities, implied, -1)[..., 0] * made
     doubt = 1 - agreeing.sum(1, dtype=float) / made.sum(1)
-    return Estimates(candidates[best], doubt, made.sum(1), np.isin(best, [0, len(candidates) - 1]))
+    # An input beyond the references lands near their end, and seldom exactly on it.
+    at_edge = (order.relation(candidates[best], candidates[[0, -1]]) == Relation.SIMILAR).any(1)
+    return Estimates(candidates[best], doubt, made.sum(1), at_edge)

@@ -2,20 +2,22 @@
 
 import numpy as np
 
-MOST_WHOLE_RANKS = 200
+MOST_RANKS = 200
 REAL_RANKS = 101
 
 
 def ranks_of(labels: np.ndarray) -> np.ndarray:
-    """Every whole number in the labels' range, or an even grid over real or widespread labels.
+    """The coarsest even grid that holds every label, or a fixed one over real labels.
 
-    >>> ranks_of(np.array([-1.0, 2.0])).tolist()
-    [-1.0, 0.0, 1.0, 2.0]
+    >>> ranks_of(np.array([-1.0, 0.0, 2.0])).tolist(), ranks_of(np.array([1, 1.5, 2.5])).tolist()
+    ([-1.0, 0.0, 1.0, 2.0], [1.0, 1.5, 2.0, 2.5])
     """
-    low, high = labels.min(), labels.max()
-    if (labels % 1 == 0).all() and high - low < MOST_WHOLE_RANKS:
-        return np.arange(low, high + 1, dtype=float)
-    return np.array([float(f"{rank:.12g}") for rank in np.linspace(low, high, REAL_RANKS)])
+    distinct = np.unique(labels)
+    shares = (distinct - distinct[0]) / np.ptp(distinct)
+    counts = range(len(distinct), MOST_RANKS + 1)
+    fits = (n for n in counts if np.abs((shares * (n - 1) + 0.5) % 1 - 0.5).max() < 1e-6)
+    grid = np.linspace(distinct[0], distinct[-1], next(fits, REAL_RANKS))
+    return np.array([float(f"{rank:.12g}") for rank in grid])
 
 
 def are_whole(ranks: np.ndarray) -> bool:

@@ -1,6 +1,5 @@
 """Reading labelled images. Every row ends up either usable or skipped with a reason."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,17 +7,16 @@ from pathlib import Path
 import pandas as pd
 
 from orderlearn.core.errors import UserError, some
+from orderlearn.images.files import STRAY
 from orderlearn.own_data.delimited import read_delimited
 from orderlearn.own_data.entries import Entry, composed
 from orderlearn.own_data.excel import read_excel
 from orderlearn.own_data.folders import read_folders
 from orderlearn.own_data.locate import Locator
 from orderlearn.own_data.parquet import read_parquet
-from orderlearn.own_data.values import grade_labels, number_labels, split_of
+from orderlearn.own_data.values import grade_labels, number_labels, split_of, subject_of
 
 MAX_TABLE_BYTES = 500_000_000
-# A table made from a folder's listing includes these.
-STRAY = re.compile(r"(^|[/\\])(\._[^/\\]*|\.DS_Store|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,7 @@ def read_labels(source: Path, order: Sequence[str] = ()) -> Labelled:
 
 def _read(source: Path, grades: tuple[str, ...]) -> Labelled:
     entries, separator = (read_folders(source), "") if source.is_dir() else _read_table(source)
+    # A table made from a folder's listing includes these.
     entries = [e._replace(fault="not an image") if STRAY.search(e.image) else e for e in entries]
     places: dict[str, str] = {}
     for entry in entries:
@@ -105,7 +104,7 @@ def _sort_out(
 
 
 def _values(entry: Entry, labels: dict[str, float]) -> tuple[object, ...]:
-    return labels[entry.label], composed(entry.subject), composed(entry.group), split_of(entry)
+    return labels[entry.label], subject_of(entry), composed(entry.group), split_of(entry)
 
 
 def _check_repeat(

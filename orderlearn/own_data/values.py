@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from orderlearn.core.errors import UserError, some
-from orderlearn.own_data.entries import Entry, folded
+from orderlearn.own_data.entries import Entry, composed, folded
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev"), "validation")
@@ -14,8 +14,12 @@ NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
+def subject_of(entry: Entry) -> str:
+    return "" if folded(entry.subject) in MISSING else composed(entry.subject)
+
+
 def split_of(entry: Entry) -> str:
-    if entry.split and folded(entry.split) not in SPLITS:
+    if folded(entry.split) not in MISSING and folded(entry.split) not in SPLITS:
         raise UserError(
             f"{entry.place}: unknown split {entry.split!r}; use train, validation, test or a blank"
         )
@@ -29,10 +33,11 @@ def grade_labels(places: dict[str, str], grades: Sequence[str]) -> dict[str, flo
         if not grade or folded(grade) in position:
             raise UserError(f"--order has {f'{grade!r} twice' if grade else 'an empty name'}")
         position[folded(grade)] = float(len(position))
-    outside = [f"{text!r} ({at})" for text, at in places.items() if folded(text) not in position]
+    known = MISSING | position.keys()
+    outside = [f"{text!r} ({at})" for text, at in places.items() if folded(text) not in known]
     if outside:
         raise UserError(f"--order {','.join(grades)} lacks {some(outside)}; add or correct them")
-    return {text: position[folded(text)] for text in places}
+    return {text: position[folded(text)] for text in places if folded(text) in position}
 
 
 def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]:

@@ -21,10 +21,13 @@ def init(folder: Path, preset: str) -> None:
     names = [*FILES, "orderlearn", "stages", "presets", "params.yaml", "dvc.lock"]
     if taken := [name for name in names if (folder / name).exists()]:
         raise UserError(f"{folder} already has {taken[0]}, which init would overwrite")
+    try:
+        (folder / ".dvc").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot write to {folder}: {error.strerror}") from None
     skipped = shutil.ignore_patterns("__pycache__", "project")
     for source in (PACKAGE, TEMPLATE / "stages", TEMPLATE / "presets"):
         shutil.copytree(source, folder / source.name, ignore=skipped)
-    (folder / ".dvc").mkdir(exist_ok=True)
     for name in FILES:
         shutil.copyfile(TEMPLATE / name, folder / name)
     switch_preset(folder, preset)

@@ -55,7 +55,8 @@ def explanation(
     longest = max(map(len, class_names(card, ranks)))
     most = MOST_WIDTH if longest <= 3 else WINDOW + 1  # long labels need wider tiles
     across, band = wrap(len(ranks), most), references["row"].max() + 1.2 + HEADING
-    width, height = max(across, LEAST_WIDTH), band * -(-len(ranks) // across)
+    height = band * -(-len(ranks) // across)
+    width = max(across, LEAST_WIDTH, int(height))  # few classes have many references each
     figure = new_figure(1.25 + WIDTH * height / width)
     top, below = figure.subplots(2, height_ratios=(1.1, WIDTH * height / width))
     name = f"Estimated {label_noun(card)}: {short(label_name(estimate, card.grades), 40)}"

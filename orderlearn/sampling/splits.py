@@ -10,7 +10,7 @@ from orderlearn.images.status import Status
 from orderlearn.sampling.balance import balanced_set
 from orderlearn.sampling.rectify import rectify, with_groups
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.sampling.units import hold_out, in_label_order, leaks, units
+from orderlearn.sampling.units import follow_units, hold_out, in_label_order, leaks, units
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
 COLUMNS += ["status", "digest", "leaked_picture", "leaked_person"]
@@ -78,7 +78,7 @@ def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSetting
     rows.loc[hold_out(training, settings.validation, settings.seed), "side"] = "validation"
     if not settings.extend:
         return rows[rows["side"] != ""]
-    rows = _follow_units(rows)
+    rows = follow_units(rows)
     rest = _complete(rows[(rows["side"] == "") & (rows["problem"] == "")], settings)
     rows = pd.concat([rows[rows["side"] != ""], rest]).sort_index()
     # An extended split is ours, so it does not inherit the list's leaks.
@@ -107,20 +107,11 @@ def _test_on(rows: pd.DataFrame, test: pd.Series, settings: SplitSettings) -> pd
 
 def _complete(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
     """Give every row a side, holding out the sides that no row has yet."""
-    rows = _follow_units(rows)
+    rows = follow_units(rows)
     rows["side"] = rows["side"].replace("", "train")
     for side, share in (("test", settings.test), ("validation", settings.validation)):
         if not (rows["side"] == side).any():
             rows.loc[hold_out(rows[rows["side"] == "train"], share, settings.seed), "side"] = side
-    return rows
-
-
-def _follow_units(rows: pd.DataFrame) -> pd.DataFrame:
-    """A row without a side joins the rest of its unit."""
-    rows = rows.copy()
-    for side in ("test", "validation", "train"):
-        joins = (rows["side"] == "") & rows["unit"].isin(rows.loc[rows["side"] == side, "unit"])
-        rows.loc[joins, "side"] = side
     return rows
 
 

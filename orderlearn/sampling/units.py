@@ -18,6 +18,15 @@ def units(rows: pd.DataFrame) -> pd.Series:
     return pd.Series(connected_components(links, directed=False)[1], rows.index)
 
 
+def follow_units(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row without a side joins the rest of its unit."""
+    rows = rows.copy()
+    for side in ("test", "validation", "train"):
+        joins = (rows["side"] == "") & rows["unit"].isin(rows.loc[rows["side"] == side, "unit"])
+        rows.loc[joins, "side"] = side
+    return rows
+
+
 def in_label_order(rows: pd.DataFrame, seed: int) -> np.ndarray:
     """The units by mean label, ties at random. Every nth of them is then a stratified sample."""
     means = rows.groupby("unit", sort=False)["label"].mean()
@@ -35,7 +44,7 @@ def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
     return rows.index[rows["unit"].isin(ordered[places])]
 
 
-def leaks(rows: pd.DataFrame, key: str) -> pd.Series:
-    """Which test rows share their `subject` or `digest` with a row that is not a test row."""
-    test = rows["side"] == "test"
-    return test & (rows[key] != "") & rows[key].isin(rows.loc[~test, key])
+def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
+    """Which rows of `side` share their `subject` or `digest` with a row of another side."""
+    own = rows["side"] == side
+    return own & (rows[key] != "") & rows[key].isin(rows.loc[~own, key])

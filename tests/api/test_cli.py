@@ -59,6 +59,7 @@ def test_a_user_s_error_is_one_line(fruit, tmp_path, monkeypatch):
         ["fit", fruit, "--out", "m"],
         ["repro"],
         ["init", "x", "--preset", "y"],
+        ["init", fruit / "ripe/003.jpg/x"],
     ):
         done = run(*words)
         assert done.exit_code == 1

@@ -17,12 +17,14 @@ def gain(model):
 @pytest.mark.parametrize(
     ("labels", "faces", "expected"),
     [
-        ([1, 5], False, ("arithmetic", 0)),
-        ([-2, 2], True, ("arithmetic", 0)),
-        ([0, 100], False, ("arithmetic", 10)),
-        ([0, 100], True, ("geometric", 0.1)),
-        ([0.05, 0.95], False, ("arithmetic", 0.09)),
-        ([1930, 1970], True, ("arithmetic", 4)),
+        (range(1, 6), False, ("arithmetic", 0)),
+        (range(10, 60, 10), False, ("arithmetic", 0)),
+        ([1, 1.5, 2, 3], False, ("arithmetic", 0)),
+        (range(-2, 3), True, ("arithmetic", 0)),
+        (range(101), False, ("arithmetic", 10)),
+        (range(101), True, ("geometric", 0.1)),
+        ([0.05, 0.31415, 0.95], False, ("arithmetic", 0.09)),
+        (range(1930, 1971), True, ("arithmetic", 4)),
     ],
 )
 def test_the_default_order(labels, faces, expected):
@@ -87,6 +89,29 @@ def test_a_rare_class_is_kept_and_what_is_skipped_is_named(fruit, tmp_path, caps
     assert all(name in said for name in ("ripe/broken.jpg", "ripe/copy.jpg", "unripe/000.jpg"))
 
 
+def test_grades_in_steps_of_ten_keep_their_ends(fruit, tmp_path):
+    model = orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", lambda g: 10 * g + 10), **SMALL)
+    assert set(model.predict(fruit)["estimate"]) == {10, 20, 30, 40, 50}
+
+
+def test_a_user_s_split_cannot_leak_into_the_intervals_unseen(fruit, tmp_path, capsys):
+    numbers = np.arange(150)
+    sides = np.where(numbers % 4, "train", "validation")
+    table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 2, split=sides)
+    shutil.copy(fruit / "early/001.jpg", tmp_path / "copy.jpg")
+    table.write_text(table.read_text() + "copy.jpg,1,NA,validation\n")
+    assert orderlearn.fit(table, epochs=1, **SMALL).scores["validation"]["n"] == 38
+    said = capsys.readouterr().err
+    assert "copy of a training picture: copy.jpg" in said
+    assert "38 validation images share a subject with training" in said
+
+
+def test_few_subjects_give_no_interval(fruit, tmp_path, capsys):
+    orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", subject=np.arange(150) // 15), **SMALL)
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert "30 images of 2 subjects" in last and "interval" not in last
+
+
 def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(UserError, match="not empty"):
@@ -110,6 +135,8 @@ def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
         (lambda g: g, {"method": "mv", "chains": 2}, "belong to order learning"),
         (lambda g: g, {"epoch": 2}, "did you mean epochs"),
         (lambda g: GRADES[g], {}, "--order"),
+        (lambda g: g or 99, {}, "label 99 lies far from the others, 1 to 4"),
+        (lambda g: 20 * g or -1, {"faces": True}, "label -1 lies far from the others, 20 to 80"),
     ],
 )
 def test_bad_input_is_refused_before_an_encoder_is_loaded(fruit, tmp_path, label, options, message):

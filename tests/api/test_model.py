@@ -126,6 +126,39 @@ def test_adapt_mends_a_shift_and_leaves_the_first_model_as_it_was(fruit, tmp_pat
     assert model.card == card
 
 
+def test_a_blank_split_follows_its_subject_and_a_training_table_is_pointed_out(
+    fruit, tmp_path, capsys
+):
+    numbers = np.arange(150)
+    sides = np.where(numbers == 0, "test", "NA")
+    table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
+    model = orderlearn.fit(table, epochs=1, **SMALL)
+    assert model.evaluate(table)["n"] == model.scores["test"]["n"] == 10
+    assert model.adapt(table).scores["validation"]["n"] == 140
+    assert "was fit on them" not in capsys.readouterr().err
+    model.evaluate(fruit_table(fruit, tmp_path / "all.csv"))
+    assert "was fit on them" in capsys.readouterr().err
+
+
+def test_adapt_asks_for_more_of_a_lone_label(graded, fruit, tmp_path):
+    lines = [f"{file},ripe" for file in (fruit / "ripe").iterdir()]
+    (tmp_path / "t.csv").write_text(
+        "\n".join(["image,label", *lines, f"{fruit}/early/001.jpg,early"])
+    )
+    with pytest.raises(UserError, match="Add images of the rarer labels"):
+        orderlearn.load(graded).adapt(tmp_path / "t.csv")
+
+
+def test_what_predict_passes_over_is_named(graded, fruit, tmp_path, capsys):
+    shutil.copy(fruit / "ripe/003.jpg", tmp_path)
+    (tmp_path / "scan.dcm").touch()
+    (tmp_path / "Thumbs.db").touch()
+    (tmp_path / "more").symlink_to(fruit)
+    assert len(orderlearn.load(graded).predict(tmp_path)) == 1
+    said = capsys.readouterr().err
+    assert "Skipped 2" in said and "scan.dcm" in said and "more" in said
+
+
 def test_a_baseline_cannot_compare(fruit):
     baseline = orderlearn.fit(fruit, order=GRADES, method="dex", epochs=1, **SMALL)
     with pytest.raises(UserError, match="needs order learning"):

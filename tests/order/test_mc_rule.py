@@ -61,10 +61,10 @@ def test_hard_and_soft_votes_can_differ():
 
 def test_an_estimate_stays_within_the_references_and_is_flagged_at_their_edge():
     references, order = np.arange(21.0, 61), Order()
-    votes = perfect([5, 40, 95], references, order)
+    votes = perfect([5, 40, 54, 55, 95], references, order)
     found = mc_estimate(votes, references, np.arange(101.0), order, HARD)
-    assert found.ranks.tolist() == [21, 40, 60]
-    assert found.at_edge.tolist() == [True, False, True]
+    assert found.ranks.tolist() == [21, 40, 54, 55, 60]
+    assert found.at_edge.tolist() == [True, False, False, True, True]
 
 
 def test_two_steps_match_all_330_comparisons_in_at_most_130():

@@ -1,0 +1,44 @@
+"""A user's labelled images, and what to tell the user about them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.api import defaults
+from orderlearn.core.errors import some
+from orderlearn.core.progress import note
+from orderlearn.own_data.labels import Labelled, read_labels
+from orderlearn.sampling.units import follow_units, units
+
+FAR = 5  # times the range of the other labels
+
+
+def read_labelled(source: Path, grades: Sequence[str]) -> Labelled:
+    """With a blank `split` taken from the rest of its subject."""
+    labelled = read_labels(source, grades)
+    note(labelled.summary())
+    rows = labelled.rows
+    sides = follow_units(rows.assign(side=rows["split"], unit=units(rows.assign(digest=""))))
+    return replace(labelled, rows=rows.assign(split=sides["side"]))
+
+
+def far_out(rows: pd.DataFrame, faces: bool) -> str:
+    """Names labels such as 99 among grades, or −1 among ages, which mostly stand for "unknown"."""
+    labels = rows["label"].to_numpy()
+    distinct = np.unique(labels)
+    if len(distinct) < 3:
+        return ""
+    widest = np.diff(distinct).argmax()
+    above = labels > distinct[widest]
+    odd = above if above.mean() < 0.5 else ~above
+    if not 0 < FAR * np.ptp(labels[~odd]) < distinct[widest + 1] - distinct[widest]:
+        odd = (labels < 0) | (labels > defaults.OLDEST)
+        if not (0 < odd.mean() < 0.25 and defaults.are_ages(labels[~odd], faces)):
+            return ""
+    return (
+        f"The label {some(f'{label:g}' for label in np.unique(labels[odd]))} lies far from the "
+        f"others, {labels[~odd].min():g} to {labels[~odd].max():g}: {some(rows['image'][odd], 3)}"
+    )
