@@ -2,19 +2,21 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 
-from orderlearn.baselines import dex
+from orderlearn.baselines.dex import Dex, expectation
 
 MEAN_WEIGHT = 0.2
 VARIANCE_WEIGHT = 0.05
 
-outputs = dex.outputs
-predict = dex.predict
 
-
-def loss(logits: Tensor, classes: Tensor) -> Tensor:
-    mean = predict(logits)
+def mean_variance_loss(logits: Tensor, classes: Tensor) -> Tensor:
+    mean = expectation(logits)
     deviations = torch.arange(logits.shape[1]).to(logits) - mean[:, None]
     variance = (logits.softmax(1) * deviations.square()).sum(1)
     penalties = MEAN_WEIGHT * (mean - classes).square() / 2 + VARIANCE_WEIGHT * variance
-    return dex.loss(logits, classes) + penalties.mean()
+    return cross_entropy(logits, classes) + penalties.mean()
+
+
+class MeanVariance(Dex):
+    criterion = staticmethod(mean_variance_loss)

@@ -1,63 +1,60 @@
 """A baseline's network: one whole model for each chain, as in the paper's Table 3."""
 
 from functools import partial
-from types import ModuleType
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from orderlearn.baselines import dex, mean_variance, or_cnn
+from orderlearn.baselines.dex import Dex
+from orderlearn.baselines.estimator import Estimator
+from orderlearn.baselines.gol import GeometricOrder
+from orderlearn.baselines.mean_variance import MeanVariance
+from orderlearn.baselines.mwr import MovingWindow
+from orderlearn.baselines.or_cnn import OrCnn
 from orderlearn.baselines.settings import BaselineSettings
+from orderlearn.core.errors import UserError
 from orderlearn.encoders.hardware import device
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.ranks import nearest_rank
 from orderlearn.training.examples import Examples
-from orderlearn.training.extractor import Extractor, mlp
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import minimise
 from orderlearn.training.ranker import Ranker, new_card
 
-# Each has `outputs(ranks)`, `loss(logits, classes)` and `predict(logits)`, in units of classes.
-BASELINES: dict[str, ModuleType] = {"mv": mean_variance, "dex": dex, "or_cnn": or_cnn}
-
-
-class Estimator(nn.Module):
-    def __init__(self, card: Card) -> None:
-        super().__init__()
-        self.method, self.ranks = BASELINES[card.method], np.array(card.ranks)
-        self.extractor = Extractor(card)
-        outputs = self.method.outputs(len(self.ranks))
-        self.head = mlp([self.extractor.width, *card.head.hidden, outputs])
-
-    def loss(self, examples: Examples, batch: np.ndarray) -> Tensor:
-        x = examples[batch]
-        classes = torch.as_tensor(nearest_rank(x.labels, self.ranks), device=device())
-        return self.method.loss(self.head(self.extractor(x.augmented())), classes)
-
-    @torch.no_grad()
-    def estimate(self, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
-        classes = self.method.predict(self.head(self.extractor.extract(inputs, rows)))
-        return np.interp(classes.cpu().numpy(), np.arange(len(self.ranks)), self.ranks)
+BASELINES: dict[str, type[Estimator]] = {
+    "mv": MeanVariance,
+    "dex": Dex,
+    "or_cnn": OrCnn,
+    "mwr": MovingWindow,
+    "gol": GeometricOrder,
+}
 
 
 class BaselineNetwork(Ranker):
     def __init__(self, card: Card) -> None:
         super().__init__(card)
-        self.estimators = [Estimator(card) for _ in card.chains]
+        self.estimators = [BASELINES[card.method](card) for _ in card.chains]
         self.chains = nn.ModuleList(self.estimators)
 
+    @torch.no_grad()
     def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
-        values = np.stack([estimator.estimate(inputs, rows) for estimator in self.estimators], 1)
-        return Outcomes(values, np.zeros_like(values))
+        classes = [own.predict(own.extractor.extract(inputs, rows)) for own in self.estimators]
+        return Outcomes.of_classes(torch.stack(classes, 1).cpu().numpy(), self.card.ranks)
 
 
 def train_baseline(examples: Examples, settings: BaselineSettings) -> BaselineNetwork:
-    card = new_card(settings.method, examples, settings.head).but(chains_by=settings.chains)
+    card = new_card(settings.method, examples, settings.head)
+    card = card.but(chains_by=settings.chains, **settings.estimation())
+    if card.window:
+        card.window.check(examples.labels)
     network = BaselineNetwork(card).to(device())
     for chain, estimator in enumerate(network.estimators):
         own = examples[examples.chains == chain]
+        if card.neighbours and len(estimator.classes(own).unique()) < 2:
+            raise UserError(f"{card.method} needs two ranks in the chain {card.chains[chain]}")
         estimator.extractor.standardise_on(own.inputs, own.rows)
         minimise(partial(estimator.loss, own), estimator, len(own), settings)
+        with torch.no_grad():
+            estimator.finish(own)
     return network

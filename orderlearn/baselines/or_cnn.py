@@ -4,15 +4,24 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from orderlearn.baselines.dex import Dex
+from orderlearn.models.card import Card
 
-def outputs(ranks: int) -> int:
-    return ranks - 1
 
-
-def loss(logits: Tensor, classes: Tensor) -> Tensor:
+def ordinal_loss(logits: Tensor, classes: Tensor) -> Tensor:
     above = classes[:, None] > torch.arange(logits.shape[1], device=logits.device)
     return binary_cross_entropy_with_logits(logits, above.to(logits))
 
 
-def predict(logits: Tensor) -> Tensor:
+def ranks_passed(logits: Tensor) -> Tensor:
     return (logits > 0).sum(1)
+
+
+class OrCnn(Dex):
+    criterion = staticmethod(ordinal_loss)
+
+    def __init__(self, card: Card) -> None:
+        super().__init__(card, outputs=len(card.ranks) - 1)
+
+    def predict(self, features: Tensor) -> Tensor:
+        return ranks_passed(self.head(features))

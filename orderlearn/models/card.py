@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from pydantic import PositiveInt
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
@@ -39,6 +40,10 @@ class Card(Settings):
     chains_by: ChainsBy | None = None
     order: Order | None = None
     rule: Rule = Rule()
+    window: Order | None = None  # MWR's
+    neighbours: PositiveInt | None = None  # MWR's and GOL's
+    projection: tuple[int, int] | None = None  # language-driven: the pooled and the shared width
+    ordinality: dict[str, float] | None = None  # of the rank features, overall and by window
     radius: float | None = None  # of the conformal interval
     synthetic: bool = False
     references: tuple[tuple[str, float, int, int], ...] = ()  # image, label, chain, place

@@ -1,5 +1,6 @@
 """What a network says of N images, before any rule is applied."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,12 @@ class Outcomes(NamedTuple):
     values: np.ndarray
     # The type classifier's scores [N, K].
     types: np.ndarray
+
+    @classmethod
+    def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":
+        """From direct estimates [N, K], in units of classes."""
+        values = np.interp(classes, np.arange(len(ranks)), ranks)
+        return cls(values, np.zeros_like(values))
 
     def save(self, folder: Path) -> None:
         np.savez(folder / OUTCOMES, values=self.values, types=self.types)

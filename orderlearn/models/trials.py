@@ -11,6 +11,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
 
 MEMBERSHIP = "membership.parquet"
+SPACE, SPACE_IMAGES = "space.npz", 1000
 
 
 class Trial(NamedTuple):

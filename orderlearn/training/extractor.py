@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from orderlearn.core.progress import progress
-from orderlearn.encoders.hardware import autocast
+from orderlearn.encoders.hardware import autocast, device
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.models.card import Card
 from orderlearn.training.inputs import Inputs
@@ -45,23 +45,33 @@ class Extractor(nn.Module):
             self.std.copy_(std.clamp_min(0.05 * std.mean() + 1e-8))
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.encoder:
-            with autocast():
-                x = self.encoder(x)
+        return self.reduce(self.encode(x))
+
+    def encode(self, x: Tensor) -> Tensor:
+        if self.encoder is None:
+            return x
+        with autocast():
+            return self.encoder(x)
+
+    def reduce(self, x: Tensor) -> Tensor:
         x = (x - self.mean) / self.std
         if self.training and self.dropout:
             # Several times faster on a CPU than torch's own dropout.
             x = x * torch.rand_like(x).ge_(self.dropout).div_(1 - self.dropout)
         return self.layer(x)
 
-    @torch.no_grad()
     def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
-        """The features [N, width] of whole images, as at test time."""
-        self.eval()
-        size = 64 if self.encoder else 1024
-        starts = progress(range(0, len(rows), size), "Extracting features")
-        parts = [self(inputs.batch(rows[start : start + size])) for start in starts]
-        return torch.cat(parts) if parts else self.mean.new_zeros(0, self.width)
+        return in_batches(self, inputs, rows, self.width)
+
+
+@torch.no_grad()
+def in_batches(network: nn.Module, inputs: Inputs, rows: np.ndarray, width: int) -> Tensor:
+    """The features [N, width] of whole images, as at test time."""
+    network.eval()
+    size = 64 if inputs.preprocessing.encoder.trained else 1024
+    starts = progress(range(0, len(rows), size), "Extracting features")
+    parts = [network(inputs.batch(rows[start : start + size])) for start in starts]
+    return torch.cat(parts) if parts else torch.zeros(0, width, device=device())
 
 
 def mlp(widths: Sequence[int]) -> nn.Sequential:

@@ -1,7 +1,7 @@
 """The one training loop."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -23,22 +23,32 @@ def minimise(
     loss_of: Callable[[np.ndarray], Tensor], network: nn.Module, count: int, schedule: Schedule
 ) -> None:
     """Run AdamW on batches of indices below `count`."""
-    size = min(schedule.batch, count)
-    steps = max(schedule.epochs * (count // size), schedule.min_steps)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), schedule.lr, weight_decay=schedule.weight_decay, fused=True
-    )
+    descent = Descent(network, schedule, schedule.steps(count))
     network.train()
-    for step, batch in enumerate(progress(islice(batches(count, size), steps), "Training", steps)):
-        if schedule.one_cycle:
-            optimiser.param_groups[0]["lr"] = schedule.lr * one_cycle((step + 0.5) / steps)
-        loss = loss_of(batch)
-        if not loss.isfinite():
-            raise UserError(f"The loss became {loss.item()} at step {step}. Try a lower lr.")
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
+    for batch in batches(count, schedule):
+        descent.step(loss_of(batch))
     network.eval()
+
+
+class Descent:
+    """AdamW, for a known number of steps."""
+
+    def __init__(self, network: nn.Module, schedule: Schedule, steps: int) -> None:
+        self.schedule, self.steps, self.done = schedule, steps, 0
+        self.optimiser = torch.optim.AdamW(
+            network.parameters(), schedule.lr, weight_decay=schedule.weight_decay, fused=True
+        )
+
+    def step(self, loss: Tensor) -> None:
+        if not loss.isfinite():
+            raise UserError(f"The loss became {loss.item()} at step {self.done}. Try a lower lr.")
+        if self.schedule.one_cycle:
+            share = one_cycle((self.done + 0.5) / self.steps)
+            self.optimiser.param_groups[0]["lr"] = self.schedule.lr * share
+        self.optimiser.zero_grad()
+        loss.backward()
+        self.optimiser.step()
+        self.done += 1
 
 
 def one_cycle(done: float, warm_up: float = 0.1) -> float:
@@ -48,6 +58,11 @@ def one_cycle(done: float, warm_up: float = 0.1) -> float:
     return (1 + math.cos(math.pi * (done - warm_up) / (1 - warm_up))) / 2
 
 
-def batches(count: int, size: int) -> Iterator[np.ndarray]:
-    while True:
-        yield from torch.randperm(count)[: count - count % size].view(-1, size).numpy()
+def batches(count: int, schedule: Schedule) -> Iterable[np.ndarray]:
+    size, steps = min(schedule.batch, count), schedule.steps(count)
+
+    def endless() -> Iterator[np.ndarray]:
+        while True:
+            yield from torch.randperm(count)[: count - count % size].view(-1, size).numpy()
+
+    return progress(islice(endless(), steps), "Training", steps)

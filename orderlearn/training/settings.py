@@ -24,6 +24,9 @@ class Schedule(Settings):
     weight_decay: float = Field(0.05, ge=0)
     one_cycle: bool = True
 
+    def steps(self, count: int) -> int:
+        return max(self.epochs * (count // min(self.batch, count)), self.min_steps)
+
 
 class Training(Head, Schedule):
     chains: ChainsBy | None = None

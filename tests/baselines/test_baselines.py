@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from orderlearn.baselines import dex, mean_variance, or_cnn
-from orderlearn.baselines.network import BASELINES, train_baseline
+from orderlearn.baselines.network import BASELINES, BaselineNetwork, train_baseline
 from orderlearn.baselines.settings import BaselineSettings
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import seed_everything
@@ -15,28 +15,31 @@ LOGITS = torch.tensor([[0.25, 0.25, 0.5]]).log()
 
 
 def test_dex_by_hand():
-    assert dex.predict(LOGITS).item() == pytest.approx(1.25)
-    assert dex.loss(LOGITS, torch.tensor([2])).item() == pytest.approx(math.log(2))
+    assert dex.expectation(LOGITS).item() == pytest.approx(1.25)
+    assert dex.Dex.criterion(LOGITS, torch.tensor([2])).item() == pytest.approx(math.log(2))
 
 
 def test_mean_variance_by_hand():
     expected = math.log(2) + 0.2 * 0.75**2 / 2 + 0.05 * 0.6875
-    assert mean_variance.loss(LOGITS, torch.tensor([2])).item() == pytest.approx(expected)
+    assert mean_variance.mean_variance_loss(LOGITS, torch.tensor([2])).item() == pytest.approx(
+        expected
+    )
 
 
 def test_or_cnn_by_hand():
     logits = torch.tensor([[0.9, 0.6, 0.2]]).logit()
-    assert or_cnn.predict(logits).item() == 2
+    assert or_cnn.ranks_passed(logits).item() == 2
     expected = -(math.log(0.9) + math.log(0.4) + math.log(0.8)) / 3
-    assert or_cnn.loss(logits, torch.tensor([1])).item() == pytest.approx(expected)
+    assert or_cnn.ordinal_loss(logits, torch.tensor([1])).item() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("method", BASELINES)
-def test_each_learns(method):
+def test_each_learns_and_is_loaded_again(method, tmp_path):
     inputs, fold = made_up()
     seed_everything(0)
-    network = train_baseline(Examples.of(inputs, fold), BaselineSettings(**QUICK, method=method))
-    assert error(predictions(network, inputs, fold)) < 1
+    settings = BaselineSettings(**QUICK, method=method, neighbours=5)
+    train_baseline(Examples.of(inputs, fold), settings).save(tmp_path)
+    assert error(predictions(BaselineNetwork.load(tmp_path), inputs, fold)) < 1
 
 
 def test_with_chains_each_test_image_goes_to_its_true_group_s_model():
