@@ -8,7 +8,8 @@ import pandas as pd
 
 from orderlearn.core.progress import note
 from orderlearn.sampling.composition import composition
-from orderlearn.sampling.settings import RectifySettings, Split
+from orderlearn.sampling.scarcity import thin
+from orderlearn.sampling.settings import THINNED, RectifySettings, Split
 from orderlearn.sampling.splits import split
 from stages.common import PATH, out_folder, params
 
@@ -24,6 +25,10 @@ def main(name: str, dataset: Path, out: Path) -> None:
         pd.read_parquet(dataset / f"{table}.parquet") for table in ("given", "rectified", "lists")
     )
     rows, changes = split(given, rectified, lists, settings, repairs)
+    if settings.shots or settings.shift:
+        kept = thin(rows, settings)
+        rows.drop(kept.index).query("fold == 0")[["label"]].to_parquet(out / THINNED)
+        rows = kept.reset_index(drop=True)
     rows.to_parquet(out / "rows.parquet")
     changes.to_parquet(out / "changes.parquet", index=False)
     composition(rows, rectified).to_parquet(out / "composition.parquet")

@@ -23,7 +23,10 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
         if entry.draw:
             write_dataset(generate(entry.draw, Path(scratch)), About(synthetic=True), out)
             return
-        about = About(credits=tuple(READERS[name].TERMS for name in entry.images))
+        grades, *others = {getattr(READERS[name], "GRADES", ()) for name in entry.images}
+        if others:
+            raise UserError(f"{some(entry.images)} have other kinds of label, and cannot be joined")
+        about = About(grades=grades, credits=tuple(READERS[name].TERMS for name in entry.images))
         note("\n".join(about.credits))
         # Everything is found before anything is unpacked, so a missing source is told at once.
         found = {n: fetch_images(READERS[n].NAME, sources.images[n], copies) for n in entry.images}

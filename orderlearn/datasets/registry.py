@@ -2,12 +2,13 @@
 
 A reader is a module with `NAME` (of its folder or archive), `TERMS`, and `read(root)`, which gives
 `path`, `name` and `label`, and any other manifest column. A dataset that published lists refer to
-also gives `key`, and has `key(names)` to find it from the lists' names.
+also gives `key`, and has `key(names)` to find it from the lists' names. One whose labels stand for
+grades names them in `GRADES`.
 """
 
 from types import ModuleType
 
-from orderlearn.datasets.readers import aadb, afad, fgnet, morph, utkface
+from orderlearn.datasets.readers import aadb, afad, clap, crowdbeauty, fgnet, hci, morph, utkface
 
 READERS: dict[str, ModuleType] = {
     "utkface": utkface,
@@ -15,4 +16,7 @@ READERS: dict[str, ModuleType] = {
     "morph": morph,
     "afad": afad,
     "aadb": aadb,
+    "clap": clap,
+    "hci": hci,
+    "crowdbeauty": crowdbeauty,
 }

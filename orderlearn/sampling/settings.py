@@ -6,10 +6,18 @@ from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Range, Settings
 
+THINNED = "thinned.parquet"  # the labels that `shots` or `shift` left out of the first fold
+
 
 class RectifySettings(Settings):
     tolerance: float = Field(0, ge=0)
     recompute_ages: bool = False
+
+
+class Shift(Settings):
+    ranks: PositiveInt
+    of: PositiveInt | None = None  # scales `ranks` to a dataset with another number of them
+    lose: int = Field(gt=0, le=100)
 
 
 class SplitSettings(Settings):
@@ -21,6 +29,8 @@ class SplitSettings(Settings):
     exclusive: bool = True
     labels: Range | None = None
     balanced: bool = False
+    shots: PositiveInt | None = None
+    shift: Shift | None = None
     seed: int = Field(0, ge=0)
 
     @model_validator(mode="after")

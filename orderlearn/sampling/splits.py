@@ -10,7 +10,7 @@ from orderlearn.images.status import Status
 from orderlearn.sampling.balance import balanced_set
 from orderlearn.sampling.rectify import rectify, with_groups
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.sampling.units import follow_units, hold_out, in_label_order, leaks, units
+from orderlearn.sampling.units import follow_units, hold_out, in_label_order, units, with_leaks
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
 COLUMNS += ["status", "digest", "leaked_picture", "leaked_person"]
@@ -35,9 +35,7 @@ def split(
         rows = _select(rows, settings).assign(fold=fold)
         if rows.loc[rows["side"] == "train", "label"].nunique() < 2:
             raise UserError("Fewer than two different labels are left to train on")
-        rows["leaked_picture"] = leaks(rows, "digest")
-        rows["leaked_person"] = leaks(rows, "subject")
-        folds.append(rows[COLUMNS])
+        folds.append(with_leaks(rows)[COLUMNS])
     return pd.concat(folds, ignore_index=True), pd.concat(changes or [pd.DataFrame()])
 
 

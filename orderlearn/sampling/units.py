@@ -48,3 +48,7 @@ def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
     """Which rows of `side` share their `subject` or `digest` with a row of another side."""
     own = rows["side"] == side
     return own & (rows[key] != "") & rows[key].isin(rows.loc[~own, key])
+
+
+def with_leaks(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(leaked_picture=leaks(rows, "digest"), leaked_person=leaks(rows, "subject"))

@@ -54,7 +54,7 @@ def test_every_column(root):
         "image": ["b.jpg", "a.jpg"],
         "path": [str(root / "b.jpg"), str(root / "a.jpg")],
         "label": [-1, 0],
-        "subject": ["007", "NA"],
+        "subject": ["007", ""],
         "group": ["NA", ""],
         "split": ["validation", ""],
     }
@@ -237,7 +237,15 @@ def test_class_folders(tmp_path):
     assert result.skipped.to_numpy().tolist() == [
         ["2/more", "folder '2': a linked folder, which is not followed"],
         ["loose.jpg", "top folder: outside any class folder"],
+        ["notes/read.txt", "folder 'notes': no known kind of image"],
     ]
+
+
+def test_a_name_that_is_not_utf_8_is_skipped_and_named(tmp_path):
+    (tmp_path / "1").mkdir()
+    for name in ("a.jpg", "caf\udce9.jpg"):
+        (tmp_path / "1" / name).touch()
+    assert "1/caf?.jpg" in read_labels(tmp_path).summary()
 
 
 def test_named_class_folders(tmp_path):

@@ -86,6 +86,35 @@ def aadb(root):
         )
 
 
+def clap(root):
+    """Each side numbers its images from 0."""
+    for person, side in enumerate(["train", "val", "test"]):
+        lines = ["filename,age,stdv,database"]
+        for photo, age in enumerate(AGES * (3 if side == "train" else 1)):
+            picture = draw_face(age, "Female", "Asian", 400 + person, photo)
+            save(picture, root / f"CLAP2015/{side}/image_{photo}.jpg")
+            lines.append(f"image_{photo}.jpg,{age},3.5,CLAP2015")
+        (root / f"CLAP2015/clap_{side}.csv").write_text("\n".join(lines))
+
+
+def hci(root):
+    folder = root / "HistoricalColor-ECCV2012/data/imgs/decade_database"
+    for number in range(50):
+        decade = number % 5
+        save(draw_scene(decade / 4, number), folder / f"19{3 + decade}0s/{number // 5}.jpg")
+    (folder / "1930s/broken.jpg").write_bytes(b"not a picture")
+
+
+def crowdbeauty(root):
+    lines = ["#flickr_photo_id\tcategory\tbeauty_scores"]
+    for number in range(42):
+        grade = number % 5 + 1
+        lines.append(f"{number}\t{('urban', 'nature')[number % 2]}\t{grade},1,{grade},5,{grade}")
+        if number < 40:  # the rest are gone from Flickr
+            save(draw_scene(grade / 5, number), root / f"CrowdBeauty/photos/{number}.jpg")
+    (root / "CrowdBeauty/beauty.tsv").write_text("\n".join(lines))
+
+
 def lists(root, album, others):
     def write(table, name, sep, index=False):
         table.to_csv(root / name, sep=sep, index=index, lineterminator="\r\n")
@@ -110,9 +139,10 @@ def lists(root, album, others):
 def paper_mirror(root, sources):
     """Fill `root`, and make the `paper` preset's `sources` expect what is there."""
     lists(root, morph(root), [*afad(root), *utkface(root)])
-    fgnet(root)
-    aadb(root)
+    for dataset in (fgnet, aadb, clap, hci, crowdbeauty):
+        dataset(root)
     counts = {"morph": 48, "afad": 24, "utkface": 36, "fgnet": 15, "aadb": 160}
+    counts |= {"clap": 30, "hci": 51, "crowdbeauty": 42}
     sources["images"] = {name: {"images": count} for name, count in counts.items()}
     for source in sources["lists"].values():
         source["url"] = "http://127.0.0.1:1/"
