@@ -3,7 +3,7 @@
 from typing import Self
 
 from orderlearn.core.settings import Settings
-from orderlearn.report.record import Record
+from orderlearn.report.record import Point, Record
 
 AGGREGATES = "aggregates.json"
 
@@ -25,6 +25,9 @@ class SplitAudit(DatasetAudit):
     sizes: dict[str, float]  # by side
     leaks: dict[str, int]  # by kind
     composition: list[tuple[str, str, str, int, int]]  # source, race, gender, sampled, available
+    # With few shots or a shift: the training images of each rank, and those before
+    training: list[Point]
+    unthinned: list[Point]
 
 
 class Pair(Settings):

@@ -117,7 +117,9 @@ def _splits(found: Aggregates) -> Table:
 
 
 def _leaks(runs: Lookup) -> Table:
-    shown = runs.headline | {name: record for name, record in runs.runs.items() if record.leaked}
+    firsts = {r.origin.data: name for name, r in reversed([*runs.runs.items()]) if r.origin}
+    leaky = {name: r for name, r in runs.runs.items() if r.leaked and name in firsts.values()}
+    shown = runs.headline | leaky
     rows: list[list[Cell]] = [
         [
             name,
@@ -129,5 +131,5 @@ def _leaks(runs: Lookup) -> Table:
         for name, record in shown.items()
     ]
     columns = ["Run", "Test images", "Leaked", *under(["MAE"], ["With them", "Without them"])]
-    title = "MAE with and without the leaked images: the headline runs, and every run with a leak."
+    title = "MAE with and without leaked images: the headline runs, and one of each leaky split."
     return Table("audit_leaks", title, columns, rows, (), any(r.synthetic for r in shown.values()))

@@ -10,6 +10,7 @@ from orderlearn.report.document import Section, write_page, write_parts, write_t
 from orderlearn.report.exports import write_curve, write_metrics, write_predictions
 from orderlearn.report.galleries import galleries
 from orderlearn.report.gather import gather, load_results
+from orderlearn.report.language_galleries import language_galleries
 from orderlearn.report.lookup import Lookup
 
 FOLDERS = ("tables", "figures", "curves", "predictions")
@@ -18,8 +19,9 @@ FOLDERS = ("tables", "figures", "curves", "predictions")
 def write_report(plan: Plan, data: Path, out: Path) -> None:
     results = load_results(plan, data)
     found = gather(plan, results, data)
-    examples = Section("Single images", galleries(Lookup(plan, found.runs), results, data))
-    contents = [*sections(plan, found), examples]
+    runs = Lookup(plan, found.runs)
+    examples = [*galleries(runs, results, data), *language_galleries(runs, results, data)]
+    contents = [*sections(plan, found), Section("Single images", examples)]
     for folder in FOLDERS:
         shutil.rmtree(out / folder, ignore_errors=True)
         (out / folder).mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""The paper's claims as paired comparisons, each with a verdict from the numbers."""
+"""The papers' claims as paired comparisons, each with a verdict from the numbers."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from orderlearn.report.lookup import Lookup, published, under
 from orderlearn.report.scores import INTERVALS
 from orderlearn.report.sweeps import RULES
 from orderlearn.report.table import Cell, Column, NotRun, Number, Table
+from orderlearn.report.wording import ABLATIONS, METHODS
 
 # "As good as" allows this share of the MAE: about the 0.05 years that the paper counts as a gain.
 SLACK = 0.01
@@ -45,6 +46,10 @@ def claims(runs: Lookup) -> Iterator[Claim]:
         yield Claim("Geometric beats arithmetic", "geometric_10", f"arithmetic_{tau}")
     yield Claim("Two steps are as good as all", *_two_step_pair(runs), slack=SLACK)
     yield Claim("Training the encoder beats freezing it", "vgg16_trained", "vgg16_frozen")
+    for rival in ("order", "mwr", "gol", "l2rclip_i"):
+        yield Claim(f"L2RCLIP beats {METHODS[rival]}", runs.of("l2rclip"), runs.of(rival))
+    for ablation in ABLATIONS:
+        yield Claim("Each part of L2RCLIP helps", runs.of("l2rclip"), runs.of(ablation))
 
 
 def verdict(low: float, high: float, margin: float = 0) -> str:
@@ -63,7 +68,8 @@ def claims_table(runs: Lookup, pairs: Sequence[Pair]) -> Table:
     notes = [
         "A claim holds if its whole interval lies below zero, and fails if it lies above. For 'as "
         f"good as', the bar is {SLACK:.0%} of B's MAE. Undecided does not mean equal.",
-        "The controls, the UTK split, fgnet_lopo and the frozen encoder are not in the paper.",
+        "The controls, the UTK split, fgnet_lopo and the frozen encoder are not in the paper. "
+        "The claims about L2RCLIP are the supplement's, tested on our reconstruction.",
         f"Both runs are scored on the same images. {INTERVALS} So an interval covers the choice of "
         "test images and not the luck of training: for that, see each seed's MAE. There is no "
         "correction for making many comparisons.",

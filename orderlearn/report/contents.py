@@ -1,7 +1,16 @@
 """What the report holds, in order. All of this comes from aggregates."""
 
 from orderlearn.pipeline.plan import Plan
-from orderlearn.report import audit, benchmarks, chain_tables, claims, overview, sweeps
+from orderlearn.report import (
+    audit,
+    benchmarks,
+    chain_tables,
+    claims,
+    language_tables,
+    overview,
+    scarcity,
+    sweeps,
+)
 from orderlearn.report.aggregates import Aggregates
 from orderlearn.report.document import Block, Section
 from orderlearn.report.lookup import Lookup
@@ -42,6 +51,19 @@ def sections(plan: Plan, found: Aggregates) -> list[Section]:
             sweeps.table_9(runs),
             sweeps.rules(runs),
             sweeps.end_to_end(runs),
+        ],
+        "Every method": [
+            language_tables.leaderboard(runs, found.pairs),
+            *scarcity.by_shots(runs),
+        ],
+        "The L2RCLIP supplement": [
+            language_tables.table_1(runs),
+            *language_tables.table_2(runs),
+            scarcity.figure_4(runs, found),
+            language_tables.table_3(runs),
+            language_tables.table_4(runs),
+            language_tables.table_5(runs),
+            language_tables.other_tasks(runs),
         ],
         "Data audit": audit.audit(runs, found),
         "Every run": [overview.all_runs(runs)],

@@ -41,6 +41,8 @@ def write_predictions(result: Result, path: Path) -> None:
 def _metrics(record: Record) -> dict[str, Any]:
     summary = record.summary
     flat = {name: summary[name] for name in METRICS if summary[name] is not None}
+    if summary.get("ordinality"):
+        flat["ordinality"] = summary["ordinality"]["all"]
     for name in ("mae", "cs"):
         flat[f"{name}_low"], flat[f"{name}_high"] = summary[f"{name}_interval"]
     return flat | {"seeds": record.seeds} | ({"synthetic": True} if record.synthetic else {})

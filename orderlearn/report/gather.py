@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import paired_difference
+from orderlearn.order.ranks import nearest_rank, ranks_of
 from orderlearn.pipeline.plan import Plan
 from orderlearn.report import paper
 from orderlearn.report.aggregates import Aggregates, Change, DatasetAudit, Pair, SplitAudit
 from orderlearn.report.claims import claims
 from orderlearn.report.lookup import Lookup
-from orderlearn.report.record import Origin, Record
+from orderlearn.report.record import Origin, Point, Record
+from orderlearn.report.wording import METHODS
+from orderlearn.sampling.settings import THINNED
 
 Results = Mapping[str, Result]
 
@@ -33,8 +37,11 @@ def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
             changes = _changes(data / "labels" / dataset)
             datasets[dataset] = DatasetAudit(synthetic=record.synthetic, changes=changes)
     lookup = Lookup(plan, runs)
-    wanted = ((lookup.resolve(c.a), lookup.resolve(c.b), c.cut) for c in claims(lookup))
-    pairs = [_pair(results, a, b, cut) for a, b, cut in wanted if a in results and b in results]
+    wanted = [(lookup.resolve(c.a), lookup.resolve(c.b), c.cut) for c in claims(lookup)]
+    order = lookup.resolve(lookup.base)
+    wanted += [(lookup.resolve(lookup.of(m)), order, False) for m in METHODS if m != "order"]
+    ready = [(a, b, cut) for a, b, cut in dict.fromkeys(wanted) if a in results and b in results]
+    pairs = [_pair(results, *pair) for pair in ready]
     return Aggregates(runs=runs, pairs=pairs, datasets=datasets, splits=splits)
 
 
@@ -44,7 +51,8 @@ def origin(plan: Plan, run: str) -> Origin:
     parent = plan.models[getattr(model, "init", entry.model)]
     parent_dataset = sections.sample[parent.split].dataset
     adapted = parent_dataset != split.dataset
-    data = f"{split.dataset} (split {model.split})"
+    name = split.published if split.shots or split.shift else None
+    data = f"{split.dataset} (split {name + ', thinned' if name else model.split})"
     data += f", with the comparator of {parent_dataset} (split {parent.split})" if adapted else ""
     settings = {"run": entry, "model": model, "parent": parent, "split": split}
     settings |= {
@@ -80,15 +88,25 @@ def _split_audit(folder: Path, dataset: str, synthetic: bool) -> SplitAudit:
     rows = pd.read_parquet(folder / "rows.parquet")
     folds = rows["fold"].nunique()
     composition = pd.read_parquet(folder / "composition.parquet")
+    training = rows.loc[(rows["side"] == "train") & (rows["fold"] == 0), "label"]
+    left_out = pd.read_parquet(folder / THINNED)["label"] if (folder / THINNED).exists() else None
     return SplitAudit(
         dataset=dataset,
         synthetic=synthetic,
-        changes=_changes(folder),
+        changes=_changes(folder) if left_out is None else [],  # they are those of its whole
+        training=[] if left_out is None else _counts(training),
+        unthinned=[] if left_out is None else _counts(pd.concat([training, left_out])),
         folds=folds,
         sizes=(rows["side"].value_counts() / folds).to_dict(),
         leaks={k: rows.loc[rows[f"leaked_{k}"], "image"].nunique() for k in ("picture", "person")},
         composition=composition.to_numpy().tolist(),
     )
+
+
+def _counts(labels: pd.Series) -> list[Point]:
+    ranks = ranks_of(labels.to_numpy())
+    counts = np.bincount(nearest_rank(labels.to_numpy(), ranks))
+    return list(zip(ranks.tolist(), counts.tolist(), strict=True))
 
 
 def _changes(folder: Path) -> list[Change]:

@@ -23,6 +23,14 @@ class Lookup:
         names = [name for name in self.plan.sections.report.headline if name in self.runs]
         return {name: self.runs[name] for name in names or self.runs}
 
+    @property
+    def base(self) -> str:
+        return self.plan.sections.report.supplement
+
+    def of(self, method: str, split: str = "") -> str:
+        """The name of a method's run in the supplement's tables."""
+        return (split or self.base) + ("" if method == "order" else f"_{method}")
+
     def resolve(self, name: str) -> str:
         return self.plan.sections.report.stand_ins.get(name, name)
 

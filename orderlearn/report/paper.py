@@ -23,6 +23,7 @@ AADB = Setup("AADB", frozenset({"aadb"}), encoder="ResNet-50")
 UTK = Setup("the standard 21–60 split of UTKFace", frozenset({"utkface"}), listed=True, encoder="")
 SIZE, TOLERANCE = 224, 5
 SOURCES = {"morph": "MORPH II", "afad": "AFAD", "utkface": "UTKFace", "aadb": "AADB"}
+SOURCES |= {"clap": "CLAP2015", "hci": "the historical images", "crowdbeauty": "CrowdBeauty"}
 
 # Table 1: sampled and available, for males and then for females
 COMPOSITION = {

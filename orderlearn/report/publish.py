@@ -25,14 +25,14 @@ from orderlearn.report.gather import origin
 from orderlearn.report.machine import describe_machine
 
 PRESET = "public"
-FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7"}
+FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7", "by_shots", "figure_s4"}
 INTRODUCTION = f"""\
 # Published results
 
 What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
 [this hardware](hardware.json). `python -m orderlearn.report.publish` writes this folder. It holds
 aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
-Figures 3, 4, 8 and 9 show single images, so only your own report has them."""
+Figures 3, 4, 8, 9 and S1–S3 show single images, so only your own report has them."""
 
 
 def publish(project: Path) -> None:

@@ -8,7 +8,24 @@ from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.models.card import Card
 from orderlearn.order.rule import Rule
 
-METHODS = {"order": "Order learning", "mv": "MV", "dex": "DEX", "or_cnn": "OR-CNN"}
+METHODS = {
+    "order": "Order learning",
+    "mv": "MV",
+    "dex": "DEX",
+    "or_cnn": "OR-CNN",
+    "mwr": "MWR (global)",
+    "gol": "GOL",
+    "zero_shot": "Zero-shot",
+    "ordinalclip": "OrdinalCLIP",
+    "l2rclip_i": "L2RCLIP-I",
+    "l2rclip": "L2RCLIP",
+}
+ABLATIONS = {
+    "no_context": "Without context prompts",
+    "no_rankformer": "Without RankFormer",
+    "no_cop": "Without the ordinal pairwise loss",
+    "mlp": "An MLP for RankFormer",
+}
 UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
 
 

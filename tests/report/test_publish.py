@@ -11,7 +11,7 @@ from tests.report.made_up import contents, report, result, table
 GROUPS = ("African-Male", "Asian-Female")
 ALLOWED = (
     r"README\.md|params\.yaml|(metrics|hardware|aggregates)\.json|tables/\w+\.(md|csv|tex)"
-    r"|figures/(cs_curves|figure_[567])\.png"
+    r"|figures/(cs_curves|figure_[567]|by_shots|figure_s4)\.png"
 )
 
 
