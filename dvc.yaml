@@ -1,6 +1,6 @@
 # check → download → align → rectify → sample ─┐  ┌→ pretrain ─┬→ select_references ─┬→ adapt ─┐
 #         collect ─┘   └───→ embed ────────────┴──┤            └→ cluster_chains ────┼─────────┴→ evaluate → report
-#                                                 └→ baseline ───────────────────────┘
+#                                                 └→ baseline, prompt ───────────────┘
 #
 # Each stage lists its data, then every module that it imports; tests/pipeline checks the lists.
 stages:
@@ -20,6 +20,7 @@ stages:
       orderlearn/evaluation/settings.py,
       orderlearn/faces/settings.py,
       orderlearn/images/files.py,
+      orderlearn/language/settings.py,
       orderlearn/order/relations.py, orderlearn/order/rule.py,
       orderlearn/pipeline/plan.py,
       orderlearn/report/settings.py,
@@ -102,6 +103,7 @@ stages:
         orderlearn/core, orderlearn/sampling,
         orderlearn/datasets/manifest.py,
         orderlearn/images/status.py,
+        orderlearn/order/ranks.py,
       ]
       outs: ["data/${preset}/splits/${key}"]
 
@@ -224,6 +226,28 @@ stages:
       ]
       outs: ["data/${preset}/trained/${key}"]
 
+  prompt:
+    foreach: ${prompts}
+    do:
+      cmd: >-
+        python -m stages.prompt ${key}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split}
+        data/${preset}/trained/${key}
+      params: [prompt, "prompts.${key}"]
+      deps: [
+        "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
+        stages/prompt.py, stages/common.py,
+        orderlearn/core, orderlearn/encoders, orderlearn/language, orderlearn/models,
+        orderlearn/training,
+        orderlearn/baselines/dex.py, orderlearn/baselines/estimator.py,
+        orderlearn/datasets/manifest.py,
+        orderlearn/faces/settings.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/order/ordinality.py, orderlearn/order/ranks.py, orderlearn/order/references.py,
+        orderlearn/order/relations.py, orderlearn/order/rule.py,
+      ]
+      outs: ["data/${preset}/trained/${key}"]
+
   evaluate:
     foreach: ${runs}
     do:
@@ -264,9 +288,10 @@ stages:
       orderlearn/faces/settings.py,
       orderlearn/images/crops.py, orderlearn/images/files.py, orderlearn/images/pack.py,
       orderlearn/images/status.py,
+      orderlearn/language/settings.py,
       orderlearn/order/conformal.py, orderlearn/order/mc_rule.py, orderlearn/order/metrics.py,
-      orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
-      orderlearn/order/rule.py,
+      orderlearn/order/ordinality.py, orderlearn/order/ranks.py, orderlearn/order/references.py,
+      orderlearn/order/relations.py, orderlearn/order/rule.py,
       orderlearn/pipeline/plan.py,
       orderlearn/sampling/settings.py,
       orderlearn/training/settings.py,

@@ -70,6 +70,12 @@ baselines:
   dex:           {features: faces, split: balanced, method: dex}
   or_cnn:        {features: faces, split: balanced, method: or_cnn}
   old_prints_mv: {features: old_prints, split: old_prints, seeds: 1}
+  mwr:           {features: faces, split: balanced, method: mwr}
+  gol:           {features: faces, split: balanced, method: gol, neighbours: 10}
+
+# The language-driven methods need a pretrained text tower, and so a download.
+prompt: {}
+prompts: {}
 
 adapt:
   old_prints: {init: ch1, features: old_prints, split: old_prints, keep: 2}
@@ -89,6 +95,8 @@ runs:
   mv_ch2:           {study: chains, model: mv_ch2}
   dex:              {study: chains, model: dex}
   or_cnn:           {study: chains, model: or_cnn}
+  mwr:              {study: leaderboard, model: mwr}
+  gol:              {study: leaderboard, model: gol}
   kappa_10:         {study: kappa, model: kappa_10}
   arithmetic_5:     {study: tau, model: arithmetic_5}
   old_prints:       {study: transfer, model: old_prints}
@@ -97,7 +105,14 @@ runs:
 
 report:
   headline: [end_to_end, ch1, mv_ch1, old_prints, scenes]
+  supplement: balanced
   stand_ins:
+    balanced: ch1
+    balanced_mv: mv_ch1
+    balanced_dex: dex
+    balanced_or_cnn: or_cnn
+    balanced_mwr: mwr
+    balanced_gol: gol
     geometric_10: ch1
     fgnet_balanced: old_prints
     fgnet_mv: old_prints_mv

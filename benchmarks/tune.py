@@ -5,7 +5,7 @@ python -m benchmarks.tune utkface utk_21_60 order mv
 
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import pandas as pd
@@ -18,6 +18,8 @@ from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
 from orderlearn.comparator.train import pretrain
 from orderlearn.core.settings import read_yaml
 from orderlearn.evaluation.predictions import predict_rows
+from orderlearn.language import settings as language
+from orderlearn.language.train import train_language
 from orderlearn.order.metrics import mae
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
@@ -29,6 +31,9 @@ GRID = "{lr: [3e-4, 1e-3], dropout: [0.3, 0.6], epochs: [6, 12]}"
 
 def train(method: str, examples: Examples, params: dict[str, Any], trial: dict[str, Any]) -> Ranker:
     seed_everything(0)
+    if method in get_args(language.Method):
+        values = params["prompt"] | trial | {"method": method}
+        return train_language(examples, language.PromptSettings.parse(values))
     if method != "order":
         settings = BaselineSettings.parse(params["baseline"] | trial | {"method": method})
         return train_baseline(examples, settings)

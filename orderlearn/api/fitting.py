@@ -8,30 +8,20 @@ import pandas as pd
 
 from orderlearn.api import defaults
 from orderlearn.api.labelled import far_out, read_labelled
+from orderlearn.api.methods import train
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
 from orderlearn.api.outputs import check_out
 from orderlearn.api.preprocessor import Preprocessor, name_skipped
 from orderlearn.api.scoring import describe, score
-from orderlearn.baselines.network import train_baseline
-from orderlearn.baselines.settings import BaselineSettings
-from orderlearn.chains.cluster import cluster_chains
-from orderlearn.chains.settings import ChainSettings
-from orderlearn.comparator.references import select_references
-from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
-from orderlearn.comparator.train import pretrain
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.evaluation.predictions import calibrate, predict_rows
-from orderlearn.order.rule import Rule
+from orderlearn.language.tower import check_has_tower
 from orderlearn.sampling.rectify import rectify
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.splits import split
 from orderlearn.sampling.units import leaks
-from orderlearn.training.examples import Examples
-from orderlearn.training.inputs import Inputs
-from orderlearn.training.loop import seed_everything
-from orderlearn.training.ranker import Ranker
 
 FEWEST_IMAGES = 10
 
@@ -46,7 +36,7 @@ def fit(
     """Train on a table with `image` and `label`, or on a folder of class folders.
 
     The options are those of `orderlearn fit`: `faces`, `encoder`, `size`, `end_to_end`, `order`,
-    `method`, `chains`, `scale`, `tau`, `epochs`, `lr` and `seed`.
+    `method`, `chains`, `scale`, `tau`, `template`, `ablation`, `epochs`, `lr` and `seed`.
     """
     chosen = FitOptions.parse(options)
     if out is not None:
@@ -56,7 +46,7 @@ def fit(
     preprocessor = Preprocessor(chosen.preprocessing())
     given, inputs = preprocessor.dataset(labelled.rows)
     rows = _hold_out(given, chosen.seed)
-    ranker = train(inputs, rows, chosen)
+    ranker = train(inputs, rows, chosen, labelled.grades)
     held_out = rows[rows["side"] != "train"]
     outcomes = ranker.outcomes(inputs, held_out["row"].to_numpy())
     card = ranker.card.but(grades=labelled.grades)
@@ -71,27 +61,6 @@ def fit(
     return model
 
 
-def train(inputs: Inputs, rows: pd.DataFrame, options: FitOptions) -> Ranker:
-    seed_everything(options.seed)
-    chains_by = "group" if options.chains == "group" else None
-    examples = Examples.of(inputs, rows, chains_by)
-    if options.method != "order":
-        return train_baseline(
-            examples, BaselineSettings(method=options.method, **options.schedule())
-        )
-    order, count = options.ordering(examples.labels), defaults.references_per_class(examples.labels)
-    note(f"Scale: {order.scale}, with tau = {order.tau:g} and {count} references a class")
-    settings = PretrainSettings.parse({**dict(order), **options.schedule(), "chains": chains_by})
-    network = pretrain(examples, settings)
-    tuning = {"keep": count, "per_class": count, "lr": settings.lr / 10}
-    if isinstance(options.chains, int) and options.chains > 1:
-        cluster_chains(network, examples, ChainSettings.parse(tuning | {"chains": options.chains}))
-    else:
-        select_references(network, examples, ReferenceSettings.parse(tuning))
-    network.card = network.card.but(rule=Rule(per_class=count))
-    return network
-
-
 def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
     rows = rows[rows["split"].isin(["", "train"])]
     if len(rows) < FEWEST_IMAGES:
@@ -101,13 +70,18 @@ def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
     if options.chains == "group" and rows.loc[rows["group"] != "", "group"].nunique() < 2:
         raise UserError("Chains by group need a group column with at least two values")
     if odd := "" if options.order else far_out(rows, options.faces):
-        if options.method == "order" and options.scale is None and options.tau is None:
+        if options.uses_order and options.scale is None and options.tau is None:
             raise UserError(
                 f"{odd}. Leave a label blank if it is unknown. If these are real, set --tau."
             )
         note(odd)
-    if options.method == "order":
+    if options.uses_order:
         options.ordering(rows["label"].to_numpy())
+    if options.uses_language:
+        ages = not options.order and defaults.are_ages(rows["label"].to_numpy(), options.faces)
+        if not (options.template or ages):
+            raise UserError('These labels need a sentence, such as --template "a {} apple."')
+        check_has_tower(options.encoder)
 
 
 def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:

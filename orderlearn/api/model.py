@@ -11,12 +11,12 @@ import pandas as pd
 
 from orderlearn.api.adapting import adapted
 from orderlearn.api.labelled import far_out, read_labelled
+from orderlearn.api.methods import NETWORKS
 from orderlearn.api.outputs import check_out, writing
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Paths, Prediction, as_labels, expand
 from orderlearn.api.scoring import describe, score
-from orderlearn.baselines.network import BASELINES, BaselineNetwork
-from orderlearn.comparator.network import METHOD, OrderNetwork
+from orderlearn.comparator.network import OrderNetwork
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import batched, note, progress
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
@@ -26,10 +26,6 @@ from orderlearn.models.card import Card
 from orderlearn.training.ranker import Ranker
 
 File = str | PathLike[str]
-
-NETWORKS: dict[str, type[Ranker]] = {METHOD: OrderNetwork} | dict.fromkeys(
-    BASELINES, BaselineNetwork
-)
 
 
 def load(path: File) -> "Model":

@@ -1,16 +1,17 @@
 """The options of `fit`, turned into the stages' settings."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.api import defaults
-from orderlearn.baselines.settings import Method
+from orderlearn.baselines import settings as baselines
 from orderlearn.core.settings import Settings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
+from orderlearn.language import settings as language
 from orderlearn.models.card import Preprocessing
 from orderlearn.order.relations import Order, Scale
 
@@ -21,19 +22,35 @@ class FitOptions(Settings):
     size: int = Field(224, ge=16, le=1024)
     end_to_end: bool = False
     order: tuple[str, ...] = ()
-    method: Literal["order", Method] = "order"
+    method: Literal["order", baselines.Method, language.Method] = "order"
     chains: Literal["group"] | PositiveInt = 1
     scale: Scale | None = None
     tau: float | None = Field(None, ge=0)
+    template: language.Template | None = None
+    ablation: language.Ablation | None = None
     epochs: PositiveInt | None = None
     lr: PositiveFloat | None = None
     seed: int = Field(0, ge=0, lt=2**32)
 
     @model_validator(mode="after")
     def _fit_the_method(self) -> Self:
-        if self.method != "order" and (self.chains != 1 or self.scale or self.tau is not None):
-            raise ValueError(f"chains, scale and tau belong to order learning, not {self.method}")
+        if self.method != "order" and self.chains != 1:
+            raise ValueError(f"chains belong to order learning, not {self.method}")
+        if not self.uses_order and (self.scale or self.tau is not None):
+            raise ValueError(f"scale and tau belong to order learning and MWR, not {self.method}")
+        if self.template and not self.uses_language:
+            raise ValueError(f"a template belongs to language-driven methods, not {self.method}")
+        if self.ablation and self.method != "l2rclip":
+            raise ValueError(f"an ablation belongs to l2rclip, not {self.method}")
         return self
+
+    @property
+    def uses_order(self) -> bool:
+        return self.method in ("order", "mwr")
+
+    @property
+    def uses_language(self) -> bool:
+        return self.method in get_args(language.Method)
 
     def preprocessing(self) -> Preprocessing:
         # A folder of weights must still be found from wherever the model is used.

@@ -31,10 +31,18 @@ overwrite_option = click.option(
 )
 @click.option("--size", metavar="PX", type=int, help="The encoder's input size. [default: 224]")
 @click.option("--end-to-end", is_flag=True, help="Train the encoder too. Meant for a GPU.")
-@click.option("--method", help="order, or a baseline: mv, dex or or_cnn. [default: order]")
+@click.option(
+    "--method",
+    help="order, mv, dex, or_cnn, mwr, gol, zero_shot, ordinalclip, l2rclip_i or l2rclip. "
+    "[default: order]",
+)
 @click.option("--chains", metavar="group|K", help="A chain for each group, or K learnt chains.")
 @click.option("--scale", help="arithmetic or geometric. [default: from the labels]")
 @click.option("--tau", type=float, help="Labels this close are similar. [default: from the labels]")
+@click.option(
+    "--template", help='For the language-driven methods. [default: "a {} year old person."]'
+)
+@click.option("--ablation", help="Of l2rclip: no_context, no_rankformer, no_cop or mlp.")
 @click.option("--epochs", type=int, help="Passes over the images. [default: 6, more if few]")
 @click.option("--lr", type=float, help="The peak learning rate.")
 @click.option("--seed", type=int, help="Of the split and the training. [default: 0]")

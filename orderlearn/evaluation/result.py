@@ -16,7 +16,7 @@ from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import WEIGHTS, Card
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.models.trials import MEMBERSHIP, seeds_in, trials
+from orderlearn.models.trials import MEMBERSHIP, SPACE, seeds_in, trials
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Result:
     example: tuple[str, np.ndarray] | None = None
     # Unsupervised chains: each training image's `label`, `group` and `chain` (Figures 5 and 7).
     membership: pd.DataFrame | None = None
+    # Language-driven: the `features` and `labels` of some test images (the supplement's Figure 1).
+    space: dict[str, np.ndarray] | None = None
 
     @property
     def test(self) -> pd.DataFrame:
@@ -42,6 +44,8 @@ class Result:
             np.savez(folder / "example.npz", image=self.example[0], comparisons=self.example[1])
         if self.membership is not None:
             self.membership.to_parquet(folder / MEMBERSHIP)
+        if self.space:
+            np.savez(folder / SPACE, features=self.space["features"], labels=self.space["labels"])
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -55,13 +59,14 @@ class Result:
             Card.load(folder),
             example,
             _membership(folder),
+            _space(folder),
         )
 
 
 def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
     """Score every trial of a training stage, and finish the first as a model in `model`."""
     about = About.model_validate_json((trained / "about.json").read_text())
-    tables, first = [], None
+    tables, ordinality, first = [], [], None
     for trial in trials(trained, seeds_in(trained)):
         folder = trial.folder(trained)
         card = Card.load(folder)
@@ -69,8 +74,10 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         outcomes = Outcomes.load(folder)
         card, table = calibrate(card, predict_rows(card, outcomes, trial.held_out, variants=True))
         tables.append(table.assign(seed=trial.seed))
+        ordinality.append(card.ordinality or {})
         if first is None:
-            first = card, _example(table, outcomes) if card.order else None, _membership(folder)
+            example = _example(table, outcomes) if card.order else None
+            first = card, example, _membership(folder), _space(folder)
             card.save(model)
             shutil.copy(folder / WEIGHTS, model)
     assert first is not None
@@ -79,7 +86,9 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         predictions = predictions[predictions["label"].between(*settings.labels)]
     if not (predictions["side"] == "test").any():
         raise UserError(f"{trained.name} has no test image to score")
-    return Result(summary(predictions, settings.tolerance), predictions, *first)
+    scores = summary(predictions, settings.tolerance)
+    scores["ordinality"] = pd.DataFrame(ordinality).mean().to_dict()
+    return Result(scores, predictions, *first)
 
 
 def _example(table: pd.DataFrame, outcomes: Outcomes) -> tuple[str, np.ndarray] | None:
@@ -94,3 +103,10 @@ def _example(table: pd.DataFrame, outcomes: Outcomes) -> tuple[str, np.ndarray] 
 
 def _membership(folder: Path) -> pd.DataFrame | None:
     return pd.read_parquet(folder / MEMBERSHIP) if (folder / MEMBERSHIP).exists() else None
+
+
+def _space(folder: Path) -> dict[str, np.ndarray] | None:
+    if not (folder / SPACE).exists():
+        return None
+    with np.load(folder / SPACE) as arrays:
+        return dict(arrays)

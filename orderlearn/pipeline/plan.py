@@ -22,6 +22,7 @@ from orderlearn.datasets.settings import Download, OwnData, Sources
 from orderlearn.encoders.settings import Embedding
 from orderlearn.evaluation.settings import EvaluateSettings, Run
 from orderlearn.faces.settings import AlignSettings
+from orderlearn.language.settings import Prompting, PromptSettings
 from orderlearn.report.settings import ReportSettings
 from orderlearn.sampling.settings import RectifySettings, Split
 from orderlearn.training.settings import OnData
@@ -45,6 +46,8 @@ class Sections(Settings):
     clusterings: dict[str, dict[str, Any]]
     baseline: BaselineSettings
     baselines: dict[str, dict[str, Any]]
+    prompt: PromptSettings
+    prompts: dict[str, dict[str, Any]]
     adapt: dict[str, Adaptation]
     evaluate: EvaluateSettings
     runs: dict[str, dict[str, Any]]
@@ -74,6 +77,7 @@ class Plan:
             "comparators": self.comparators,
             "clusterings": self.clusterings,
             "baselines": self.baselines,
+            "prompts": entries(Prompting, "prompt", "prompts"),
             "adapt": self.sections.adapt,
         }
         self.models = {n: entry for named in self.trained.values() for n, entry in named.items()}
@@ -137,6 +141,9 @@ class Plan:
                 _must_name(f"{section}.{name}.split", entry.split, s.sample, "sample")
                 if s.embed[entry.features].dataset != s.sample[entry.split].dataset:
                     raise UserError(f"{section}.{name}: features and split are of two datasets")
+        for name, entry in self.trained["prompts"].items():
+            if (encoder := s.embed[entry.features].encoder).partition("/")[0] in ("small", "timm"):
+                raise UserError(f"prompts.{name}: its encoder, {encoder}, has no text tower")
         for name, run in self.runs.items():
             _must_name(f"runs.{name}.model", run.model, self.models, ", ".join(self.trained))
             if (kept := self.selections.get(run.model)) and run.per_class > kept.keep:

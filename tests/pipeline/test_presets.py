@@ -93,12 +93,14 @@ def test_a_parent_that_may_have_seen_the_test_images_is_refused(demo, tmp_path):
         check_unseen(data / "trained/ch1", tmp_path)
 
 
-def shortened_paper():
+def shortened_paper(clip="a CLIP model"):
     params = preset("paper")
     for entry in params["align"].values():
         entry["size"] = 40
     for entry in params["embed"].values():
-        entry |= {"encoder": "small", "size": 32, "margin": 8}
+        entry |= {"encoder": clip if "clip" in entry["encoder"] else "small"}
+        entry |= {"size": 32, "margin": 8}
+    params["prompt"] |= {"epochs": 1, "prompt_epochs": 1}
     for section in ("pretrain", "select_references", "cluster_chains", "baseline"):
         params[section]["epochs"] = 1
     for entry in [params["pretrain"], params["baseline"], *params["comparators"].values()]:
@@ -106,8 +108,10 @@ def shortened_paper():
     return params
 
 
-def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(tmp_path, monkeypatch):
-    params = shortened_paper()
+def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(
+    tmp_path, monkeypatch, clip
+):
+    params = shortened_paper(clip)
     paper_mirror(tmp_path / "mirror", params["sources"])
     monkeypatch.setenv("ORDERLEARN_MIRROR", str(tmp_path / "mirror"))
     project = new_project(tmp_path / "project", params)
@@ -115,7 +119,17 @@ def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(tmp_pat
     found = metrics(project, "paper")
     assert set(found) == set(params["runs"])
     counts = {"morph_a": 48, "morph_b": 48, "ch6": 21, "fgnet_balanced": 15, "aadb": 20}
+    counts |= {
+        "shots_1_l2rclip": 48,
+        "clap_l2rclip": 6,
+        "hci_l2rclip": 9,
+        "crowdbeauty_l2rclip": 40,
+    }
     assert {run: found[run]["n"] for run in counts} == counts
+    drawn = {path.stem for path in (project / "reports/paper/figures").iterdir()}
+    assert {f"figure_s{number}" for number in (1, 2, 3, 4)} < drawn
+    for name in ("s1", "s2_shots", "s2_shift", "s3", "s4", "s5"):
+        assert "not run" not in (project / f"reports/paper/tables/table_{name}.md").read_text()
     data = project / "data/paper"
     thirds = pd.read_parquet(data / "splits/morph_b/rows.parquet").groupby(["fold", "side"]).size()
     assert thirds.tolist() == [32, 16, 32, 16]

@@ -1,0 +1,1 @@
+"""Language-driven ordering: ranks as sentences to a vision-language model (the supplement)."""

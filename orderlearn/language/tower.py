@@ -1,0 +1,79 @@
+"""The frozen text tower of a CLIP or SigLIP model, fed with embeddings in place of words."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from orderlearn.core.errors import UserError
+from orderlearn.encoders.hardware import device
+
+
+class Sentences(NamedTuple):
+    ids: Tensor  # [C, L]
+    embeddings: Tensor  # [C, L, D]
+    words: Tensor  # [C, L]: neither padding nor a start or end mark
+
+
+class TextTower:
+    def __init__(self, name: str, tokens: int | None = None) -> None:
+        self.model, self.tokenizer = _load(name)
+        del self.model.vision_model
+        self.model.requires_grad_(False).to(device())
+        self.table = self.model.text_model.embeddings.token_embedding
+        self.length = self.model.config.text_config.max_position_embeddings
+        self.length = min(tokens or self.length, self.length)
+
+    @property
+    def scale(self) -> Tensor:
+        """s, which turns similarities into logits."""
+        return self.model.logit_scale.exp().reshape(())
+
+    @property
+    def projection(self) -> Tensor:
+        """From the image encoder's pooled output to the shared space. SigLIP needs none."""
+        layer = getattr(self.model, "visual_projection", None)
+        return layer.weight if layer else torch.eye(self.model.config.vision_config.hidden_size)
+
+    def read(self, texts: Sequence[str]) -> Sentences:
+        for text, ids in zip(texts, self.tokenizer(list(texts))["input_ids"], strict=True):
+            if len(ids) > self.length:
+                raise UserError(f"{text!r} takes {len(ids)} tokens, and only {self.length} fit")
+        # SigLIP reads its features off the last position, so its padding counts.
+        padded = self.tokenizer(list(texts), padding="max_length", max_length=self.length)
+        ids = torch.tensor(padded["input_ids"], device=device())
+        marks = set(self.tokenizer("")["input_ids"]) | {self.tokenizer.pad_token_id}
+        return Sentences(ids, self.table(ids), ~torch.isin(ids, ids.new_tensor(list(marks))))
+
+    def __call__(self, ids: Tensor, embeddings: Tensor) -> Tensor:
+        """Unit features [C, D]. The ids only say where each sentence ends."""
+        with self.table.register_forward_hook(lambda *_: embeddings):
+            return normalize(self.model.get_text_features(input_ids=ids).pooler_output.float())
+
+
+def check_has_tower(name: str) -> None:
+    """Quick, so that it can be asked before any image is embedded."""
+    import transformers  # takes seconds
+
+    try:
+        ours = name == "small" or name.startswith("timm/")
+        kind = "" if ours else transformers.AutoConfig.from_pretrained(name).model_type
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot load {name!r}: {str(error).splitlines()[0]}") from None
+    if kind not in ("clip", "siglip"):
+        raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
+
+
+def _load(name: str) -> tuple[Any, Any]:
+    import transformers
+
+    check_has_tower(name)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model = transformers.AutoModel.from_pretrained(name, dtype="float32")
+        return model, transformers.AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"Cannot load {name!r}: {str(error).splitlines()[0]}") from None

@@ -1,0 +1,25 @@
+"""How well features of ranks keep the ranks' order (the supplement's ordinality scores)."""
+
+import numpy as np
+
+WINDOWS = (2, 4, 8, 16, 32)  # of the supplement's Table 3
+
+
+def ordinality_score(features: np.ndarray, window: int | None = None) -> float:
+    """Of the pairs i ≤ j, the percentage in which rank i is more like j than like j + 1.
+
+    `features` [C, D] are unit vectors. The local score keeps the pairs with j − i < `window`.
+
+    >>> angles = np.array([0, 0.3, 0.2])
+    >>> round(ordinality_score(np.stack([np.cos(angles), np.sin(angles)], 1)))
+    67
+    """
+    similarity = features.astype(float) @ features.astype(float).T
+    i, j = np.triu_indices(len(features) - 1)
+    ordered = similarity[i, j] > similarity[i, j + 1]
+    return float(100 * ordered[j - i < (window or len(features))].mean())
+
+
+def ordinality_scores(features: np.ndarray) -> dict[str, float]:
+    local = {str(window): ordinality_score(features, window) for window in WINDOWS}
+    return {"all": ordinality_score(features), **local}

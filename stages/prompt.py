@@ -1,0 +1,43 @@
+"""Train a language-driven method: zero-shot, OrdinalCLIP or L2RCLIP."""
+
+from pathlib import Path
+
+import click
+import numpy as np
+
+from orderlearn.datasets.manifest import About
+from orderlearn.language.network import LanguageNetwork
+from orderlearn.language.settings import Prompting
+from orderlearn.language.train import train_language
+from orderlearn.models.trials import SPACE, SPACE_IMAGES, Trial
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.trials import run_trials
+from stages.common import PATH, out_folder, params
+
+
+@click.command(help=__doc__)
+@click.argument("name")
+@click.argument("features", type=PATH)
+@click.argument("split", type=PATH)
+@out_folder
+def main(name: str, features: Path, split: Path, out: Path) -> None:
+    settings = Prompting.parse(params()["prompt"] | params()["prompts"][name], name)
+    inputs = Inputs.open(features)
+    grades = About.model_validate_json((split / "about.json").read_text()).grades
+
+    def train(trial: Trial) -> LanguageNetwork:
+        network = train_language(Examples.of(inputs, trial.rows), settings, grades)
+        if trial.seed == trial.fold == 0:
+            test = trial.rows[trial.rows["side"] == "test"]
+            shown = test.sample(min(len(test), SPACE_IMAGES), random_state=0)
+            v = network.extract(inputs, shown["row"].to_numpy()).half().cpu().numpy()
+            trial.folder(out).mkdir()
+            np.savez(trial.folder(out) / SPACE, features=v, labels=shown["label"])
+        return network
+
+    run_trials(train, split, settings.seeds, out, scored=inputs)
+
+
+if __name__ == "__main__":
+    main()
