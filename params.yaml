@@ -71,7 +71,7 @@ baselines:
   or_cnn:        {features: faces, split: balanced, method: or_cnn}
   old_prints_mv: {features: old_prints, split: old_prints, seeds: 1}
   mwr:           {features: faces, split: balanced, method: mwr}
-  gol:           {features: faces, split: balanced, method: gol, neighbours: 10}
+  gol:           {features: faces, split: balanced, method: gol}
 
 # The language-driven methods need a pretrained text tower, and so a download.
 prompt: {}

@@ -101,13 +101,13 @@ sample:
   shots_16:    {dataset: morph, published: morph_a, validation: 0, shots: 16}
   shots_32:    {dataset: morph, published: morph_a, validation: 0, shots: 32}
   shots_64:    {dataset: morph, published: morph_a, validation: 0, shots: 64}
-  shift_10_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 10, of: 62, lose: 90}}
-  shift_20_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 20, of: 62, lose: 80}}
-  shift_20_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 20, of: 62, lose: 90}}
-  shift_30_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 30, of: 62, lose: 80}}
-  shift_30_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 30, of: 62, lose: 90}}
-  shift_40_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 40, of: 62, lose: 80}}
-  shift_40_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 40, of: 62, lose: 90}}
+  shift_10_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 10, lose: 90}}
+  shift_20_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 20, lose: 80}}
+  shift_20_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 20, lose: 90}}
+  shift_30_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 30, lose: 80}}
+  shift_30_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 30, lose: 90}}
+  shift_40_80: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 40, lose: 80}}
+  shift_40_90: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 40, lose: 90}}
 
 embed:
   morph:    {dataset: morph, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}

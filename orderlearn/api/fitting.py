@@ -17,7 +17,10 @@ from orderlearn.api.scoring import describe, score
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.evaluation.predictions import calibrate, predict_rows
-from orderlearn.language.tower import check_has_tower
+from orderlearn.language.prompts import create_prompts
+from orderlearn.language.tower import TextTower
+from orderlearn.language.words import rank_words
+from orderlearn.order.ranks import ranks_of
 from orderlearn.sampling.rectify import rectify
 from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.splits import split
@@ -81,7 +84,8 @@ def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
         ages = not options.order and defaults.are_ages(rows["label"].to_numpy(), options.faces)
         if not (options.template or ages):
             raise UserError('These labels need a sentence, such as --template "a {} apple."')
-        check_has_tower(options.encoder)
+        names = rank_words(ranks_of(rows["label"].to_numpy()).tolist(), options.order)
+        create_prompts(TextTower(options.encoder), names, options.prompting())
 
 
 def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:

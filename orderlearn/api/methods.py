@@ -17,7 +17,7 @@ from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
 from orderlearn.comparator.train import pretrain
 from orderlearn.core.progress import note
 from orderlearn.language.network import LanguageNetwork
-from orderlearn.language.settings import Method, PromptSettings
+from orderlearn.language.settings import Method
 from orderlearn.language.train import train_language
 from orderlearn.order.rule import Rule
 from orderlearn.training.examples import Examples
@@ -35,12 +35,11 @@ NETWORKS: dict[str, type[Ranker]] = {
 def train(inputs: Inputs, rows: pd.DataFrame, options: FitOptions, grades: Sequence[str]) -> Ranker:
     seed_everything(options.seed)
     examples = Examples.of(inputs, rows, "group" if options.chains == "group" else None)
-    values = options.schedule()
     if options.method == METHOD:
         return _order_learning(examples, options)
     if options.uses_language:
-        values |= options.model_dump(include={"method", "template", "ablation"}, exclude_none=True)
-        return train_language(examples, PromptSettings.parse(values), grades)
+        return train_language(examples, options.prompting(), grades)
+    values = options.schedule()
     if options.uses_order:
         values["window"] = options.ordering(examples.labels)
     return train_baseline(examples, BaselineSettings(method=options.method, **values))

@@ -69,6 +69,10 @@ class FitOptions(Settings):
         order.check(labels)
         return order
 
+    def prompting(self) -> language.PromptSettings:
+        own = self.model_dump(include={"method", "template", "ablation"}, exclude_none=True)
+        return language.PromptSettings.parse(self.schedule() | own)
+
     def schedule(self) -> dict[str, Any]:
         """What differs from the stages' own defaults."""
         values: dict[str, Any] = {"min_steps": defaults.MIN_STEPS}

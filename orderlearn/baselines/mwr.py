@@ -15,7 +15,7 @@ from orderlearn.training.extractor import mlp
 
 ITERATIONS = 10
 # Of the inputs: far below a window, around its low end, inside, around its high end, far above.
-ZONE_EDGES, ZONE_SHARES = (-2, -1, 1, 2), (0.1, 0.2, 0.4, 0.2, 0.1)
+ZONE_EDGES, ZONE_SHARES = (-1.5, -0.5, 0.5, 1.5), (0.1, 0.2, 0.4, 0.2, 0.1)
 # Bounds on the search for a window's pair, which is cubic otherwise.
 CANDIDATES, JUDGES = 16, 256
 

@@ -45,7 +45,7 @@ class BaselineNetwork(Ranker):
 
 def train_baseline(examples: Examples, settings: BaselineSettings) -> BaselineNetwork:
     card = new_card(settings.method, examples, settings.head)
-    card = card.but(chains_by=settings.chains, **settings.estimation())
+    card = card.but(chains_by=settings.chains, **settings.estimation(len(examples)))
     if card.window:
         card.window.check(examples.labels)
     network = BaselineNetwork(card).to(device())

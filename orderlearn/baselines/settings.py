@@ -8,7 +8,6 @@ from orderlearn.order.relations import Order
 from orderlearn.training.settings import OnData, Training
 
 Method = Literal["mv", "dex", "or_cnn", "mwr", "gol"]
-NEIGHBOURS = {"mwr": 5, "gol": 50}
 
 
 class BaselineSettings(Training):
@@ -16,11 +15,14 @@ class BaselineSettings(Training):
     window: Order = Order()
     neighbours: PositiveInt | None = None
 
-    def estimation(self) -> dict[str, Any]:
+    def estimation(self, images: int) -> dict[str, Any]:
         """What this method's card must hold."""
-        usual = NEIGHBOURS.get(self.method)
-        window = self.window if self.method == "mwr" else None
-        return {"window": window, "neighbours": usual and (self.neighbours or usual)}
+        if self.method == "mwr":
+            return {"window": self.window, "neighbours": self.neighbours or 5}
+        if self.method == "gol":
+            # In a small set, many neighbours would pull every estimate to the mean.
+            return {"neighbours": self.neighbours or min(100, max(3, images // 50))}
+        return {}
 
 
 class Baseline(BaselineSettings, OnData):

@@ -42,9 +42,9 @@ def _people(settings: Drawing, folder: Path, random: np.random.Generator) -> lis
     for index in progress(range(settings.people), "Drawing"):
         person = settings.seed * 10**6 + index
         gender, race = groups[index % len(groups)]
-        for photo, age in enumerate(
-            random.integers(*settings.ages, settings.photos, endpoint=True)
-        ):
+        youngest, oldest = map(int, settings.ages)
+        ages = random.integers(youngest, oldest, settings.photos, endpoint=True)
+        for photo, age in enumerate(ages):
             path = folder / f"person_{index:04}_{photo}.jpg"
             face = draw_face(int(age), gender, race, person, photo, old_print=settings.old_print)
             face.save(path, quality=92)

@@ -73,6 +73,13 @@ class InterpolatedPrompts(Prompts):
 
 
 def create_prompts(tower: TextTower, names: Sequence[str], settings: PromptSettings) -> Prompts:
+    seen: dict[tuple[int, ...], int] = {}
+    for place, ids in enumerate(tower.read(names).ids.tolist()):
+        if (first := seen.setdefault(tuple(ids), place)) != place:
+            raise UserError(
+                f"To this text tower, the ranks {names[first]!r} and {names[place]!r} read alike. "
+                "Name them in plain words, or pick another method."
+            )
     if settings.method in ("ordinalclip", "l2rclip_i"):
         return InterpolatedPrompts(tower, names, settings)
     plain = settings.method == "zero_shot" or settings.ablation == "no_rankformer"

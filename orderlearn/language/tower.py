@@ -10,6 +10,8 @@ from torch.nn.functional import normalize
 from orderlearn.core.errors import UserError
 from orderlearn.encoders.hardware import device
 
+KINDS = ("clip", "siglip")
+
 
 class Sentences(NamedTuple):
     ids: Tensor  # [C, L]
@@ -53,26 +55,15 @@ class TextTower:
             return normalize(self.model.get_text_features(input_ids=ids).pooler_output.float())
 
 
-def check_has_tower(name: str) -> None:
-    """Quick, so that it can be asked before any image is embedded."""
+def _load(name: str) -> tuple[Any, Any]:
     import transformers  # takes seconds
 
-    try:
-        ours = name == "small" or name.startswith("timm/")
-        kind = "" if ours else transformers.AutoConfig.from_pretrained(name).model_type
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot load {name!r}: {str(error).splitlines()[0]}") from None
-    if kind not in ("clip", "siglip"):
-        raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
-
-
-def _load(name: str) -> tuple[Any, Any]:
-    import transformers
-
-    check_has_tower(name)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
+        ours = name.partition("/")[0] in ("small", "timm")
+        if ours or transformers.AutoConfig.from_pretrained(name).model_type not in KINDS:
+            raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
         model = transformers.AutoModel.from_pretrained(name, dtype="float32")
         return model, transformers.AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError, TypeError) as error:

@@ -15,6 +15,7 @@ from orderlearn.language.network import LanguageNetwork
 from orderlearn.language.prompts import Prompts, create_prompts
 from orderlearn.language.settings import PromptSettings
 from orderlearn.language.tower import TextTower
+from orderlearn.language.words import rank_words
 from orderlearn.order.ordinality import ordinality_scores
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.training.examples import Examples
@@ -32,8 +33,7 @@ def train_language(
     network.projection.load_state_dict({"weight": tower.projection})
     network.scale = tower.scale
     network.extractor.standardise_on(examples.inputs, examples.rows)
-    names = [grades[round(rank)] if grades else f"{rank:.6g}" for rank in card.ranks]
-    prompts = create_prompts(tower, names, settings)
+    prompts = create_prompts(tower, rank_words(card.ranks, grades), settings)
     classes = torch.as_tensor(nearest_rank(examples.labels, np.array(card.ranks)), device=device())
     two_stages = settings.method in ("l2rclip", "l2rclip_i")
     if two_stages:

@@ -65,8 +65,8 @@ def table_2(runs: Lookup) -> list[Table]:
     shots = {f"shots_{count}": theirs for count, theirs in supplement.SHOTS.items()}
     shifts = {f"shift_{c}_{q}": theirs for (c, q), theirs in supplement.SHIFTS.items()}
     meaning = (
-        "In the shift c–q, the c most populous of MORPH II's 62 ranks lose q% of their training "
-        "images. On other data, the same share of the ranks does."
+        "In the shift c–q, the c most populous ranks lose q% of their training images. On other "
+        "data than MORPH II, it is c in every 62 ranks."
     )
     return [
         table("shots", "Table S2. Few shots.", shots, "At most so many training images a rank."),

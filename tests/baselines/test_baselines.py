@@ -37,7 +37,7 @@ def test_or_cnn_by_hand():
 def test_each_learns_and_is_loaded_again(method, tmp_path):
     inputs, fold = made_up()
     seed_everything(0)
-    settings = BaselineSettings(**QUICK, method=method, neighbours=5)
+    settings = BaselineSettings(**QUICK, method=method)
     train_baseline(Examples.of(inputs, fold), settings).save(tmp_path)
     assert error(predictions(BaselineNetwork.load(tmp_path), inputs, fold)) < 1
 

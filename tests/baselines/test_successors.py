@@ -51,8 +51,8 @@ def test_rho_by_hand():
 
 
 def test_each_zone_weighs_its_share():
-    rho = torch.tensor([-3.0, -1.5, 0, 0.5, 1.5, 3])
-    expected = 0.1 + 0.2 + 0.4 * (0 + 0.25) / 2 + 0.2 + 0.1
+    rho = torch.tensor([-3.0, -1.2, 0, 0.4, 0.9, 3])
+    expected = 0.1 + 0.2 + 0.4 * (0 + 0.16) / 2 + 0.2 * 0.81 + 0.1
     assert mwr.regression_loss(torch.zeros(6), rho).item() == pytest.approx(expected)
 
 

@@ -82,6 +82,11 @@ def test_interpolation_by_hand(clip):
     torch.testing.assert_close(slot, linear_weights @ prompts.bases)
 
 
+def test_ranks_that_read_alike_are_refused(clip):
+    with pytest.raises(UserError, match="'α' and 'β' read alike"):
+        create_prompts(TextTower(clip), ["a", "α", "β"], PromptSettings())
+
+
 def test_a_sentence_that_is_too_long_is_refused(clip):
     with pytest.raises(UserError, match="only 8 fit"):
         create_prompts(TextTower(clip, 8), NAMES, PromptSettings())
