@@ -150,8 +150,9 @@ prompt:
   context: this is a photo of
   alpha: 0.1
   prompt_epochs: 3
-  prompt_lr: 3e-3
-  tower_steps: 30
+  prompt_lr: 1e-3
+  tower_steps: 60
+  tokens: 16
   dropout: 0.6
   width: 256
   epochs: 6
@@ -159,7 +160,7 @@ prompt:
   batch: 64
   lr: 1e-3
 prompts:
-  utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot}
+  utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot, tokens: null}
   utk_21_60_ordinalclip:   {features: utkface, split: utk_21_60, method: ordinalclip}
   utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, method: l2rclip_i}
   utk_21_60_l2rclip:       {features: utkface, split: utk_21_60}

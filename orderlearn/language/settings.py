@@ -35,7 +35,7 @@ class PromptSettings(Training):
     contrastive_weight: float = Field(0.03, ge=0)
     cop_weight: float = Field(3, ge=0)
     prompt_epochs: PositiveInt = 3
-    prompt_lr: PositiveFloat = 3e-3
+    prompt_lr: PositiveFloat = 1e-3  # at 3e-3, RankFormer can drown the words
     tower_steps: PositiveInt | None = 30
 
     @model_validator(mode="after")
