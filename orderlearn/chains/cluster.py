@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy
 
 from orderlearn.chains.settings import ChainSettings
+from orderlearn.chains.types import train_type_classifier
 from orderlearn.comparator.network import OrderNetwork
 from orderlearn.comparator.references import extract, in_use, select
 from orderlearn.comparator.scores import Instances, affinity
@@ -15,8 +15,6 @@ from orderlearn.core.progress import note
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.regular_assign import membership_update, random_partition
 from orderlearn.training.examples import Examples
-from orderlearn.training.loop import minimise
-from orderlearn.training.settings import Schedule
 
 
 def cluster_chains(
@@ -42,7 +40,7 @@ def cluster_chains(
         fine_tune(network, examples, before[references], settings)
         instances = extract(network, examples)
         if not settings.random:
-            refined = membership_refinement(network, instances, examples.chains, settings)
+            refined = membership_refinement(network, instances, examples.chains)
             examples = replace(examples, chains=refined)
         references = in_use(network, select(network, examples, instances, settings), settings)
         if not settings.random:
@@ -56,21 +54,10 @@ def cluster_chains(
     return examples.chains
 
 
-def membership_refinement(
-    network: OrderNetwork, x: Instances, chains: np.ndarray, settings: ChainSettings
-) -> np.ndarray:
-    """Lines 10–12: the type classifier's verdicts, once it has learnt `chains`.
-
-    It starts from nothing, and at the fine-tuning's pace would still be guessing.
-    """
-    if (classifier := network.type_classifier) is not None:
-        targets = torch.as_tensor(chains, device=x.features.device)
-
-        def loss_of(batch: np.ndarray) -> torch.Tensor:
-            return cross_entropy(classifier(x.features[batch]), targets[batch])
-
-        schedule = Schedule(epochs=1, min_steps=settings.type_steps, batch=256, lr=3e-3)
-        minimise(loss_of, classifier, len(chains), schedule)
+def membership_refinement(network: OrderNetwork, x: Instances, chains: np.ndarray) -> np.ndarray:
+    """Lines 10–12: the type classifier's verdicts, once it has learnt `chains`."""
+    if network.type_classifier is not None:
+        train_type_classifier(network.type_classifier, x.features, chains)
     return network.types(x.features).argmax(1)
 
 

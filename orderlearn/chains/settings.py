@@ -12,7 +12,6 @@ class ChainSettings(FineTuning):
     chains: PositiveInt = 2
     kappa: float | None = Field(None, ge=0, le=1)
     iterations: PositiveInt = 6
-    type_steps: PositiveInt = 300
     tolerance: float = Field(0.01, ge=0, lt=1)
     random: bool = False
 

@@ -24,8 +24,9 @@ def test_a_model_works_after_a_move_with_its_training_data_gone(fruit, tmp_path)
     assert all(tensor.ndim <= 2 for tensor in load_file(moved / "weights.safetensors").values())
 
 
-@pytest.mark.parametrize("name", ["order", "mv"])
-def test_models_of_format_1_still_predict_what_they_did(name):
+@pytest.mark.parametrize("name", ["order", "mv", "mwr", "gol"])
+def test_models_of_format_1_still_predict_what_they_did(name, monkeypatch):
+    monkeypatch.setattr("orderlearn.encoders.hardware.gains_from_bf16", lambda: False)
     folder = ROOT / "tests/api/format_1"
     expected = pd.read_csv(folder / f"{name}.csv")
     found = orderlearn.load(folder / name).predict([folder / image for image in expected["image"]])

@@ -99,7 +99,7 @@ def test_the_refinement_keeps_chains_that_can_be_learnt():
     network = pretrain(examples, PretrainSettings(**QUICK))
     network.name_chains(("old", "young"))
     truth = Examples.of(*data, "group").chains
-    refined = membership_refinement(network, extract(network, examples), truth, ChainSettings())
+    refined = membership_refinement(network, extract(network, examples), truth)
     assert np.mean(refined == truth) > 0.95
 
 

@@ -29,7 +29,8 @@ QUICK = {
     "width": 32,
     "epochs": 60,
     "lr": 1e-2,
-    "prompt_lr": 1e-2,
+    "prompt_lr": 3e-3,
+    "tower_steps": None,
     "prompt_epochs": 20,
 }
 
@@ -54,7 +55,10 @@ def trained(clip, **settings):
     [
         {"method": "ordinalclip"},
         {"method": "l2rclip_i"},
-        *({"ablation": name} for name in (None, "no_context", "no_rankformer", "no_cop", "mlp")),
+        *({"ablation": name} for name in (None, "no_context", "mlp")),
+        # These cannot order a random tower's features, so the image side has more to learn.
+        {"ablation": "no_rankformer", "prompt_lr": 1e-4, "epochs": 200},
+        {"ablation": "no_cop", "prompt_lr": 1e-4, "epochs": 200},
     ],
 )
 def test_each_learns(clip, settings):
