@@ -86,7 +86,7 @@ comparators:
   geometric_15:  {features: utkface, split: balanced, tau: 0.15}
   geometric_20:  {features: utkface, split: balanced, tau: 0.2}
   geometric_25:  {features: utkface, split: balanced, tau: 0.25}
-  vgg16_frozen:  {features: vgg16_frozen, split: balanced, seeds: 1}
+  vgg16_frozen:  {features: vgg16_frozen, split: balanced, seeds: 1, lr: 3e-4, dropout: 0.3, epochs: 12}
   vgg16_trained: {features: vgg16_trained, split: balanced, seeds: 1,
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_1:  {features: utkface, split: shots_1, seeds: 1, min_steps: 300}
@@ -132,10 +132,10 @@ baselines:
   dex:          {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
   or_cnn:       {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
   fgnet_mv:     {features: fgnet, split: fgnet, seeds: 1}
-  utk_21_60_dex:    {features: utkface, split: utk_21_60, seeds: 1, method: dex}
+  utk_21_60_dex:    {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
-  utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr}
-  utk_21_60_gol:    {features: utkface, split: utk_21_60, seeds: 1, method: gol}
+  utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 3e-4, dropout: 0.3}
+  utk_21_60_gol:    {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 3e-4, epochs: 6}
   shots_1_mv:  {features: utkface, split: shots_1, seeds: 1}
   shots_2_mv:  {features: utkface, split: shots_2, seeds: 1}
   shots_4_mv:  {features: utkface, split: shots_4, seeds: 1}
