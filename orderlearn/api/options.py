@@ -59,7 +59,7 @@ class FitOptions(Settings):
             encoder=str(Path(self.encoder).resolve()) if local else self.encoder,
             size=self.size,
             trained=self.end_to_end,
-            int8=self.encoder == defaults.ENCODER,  # its cost is measured for this encoder alone
+            int8=self.encoder == defaults.ENCODER,  # its cost is measured for this one alone
         )
         alignment = AlignSettings(faces=self.faces, size=self.size)
         return Preprocessing(alignment=alignment, encoder=encoder)
@@ -78,6 +78,8 @@ class FitOptions(Settings):
         values: dict[str, Any] = {"min_steps": defaults.MIN_STEPS}
         if self.epochs:
             values = {"epochs": self.epochs}
+        if self.encoder != defaults.ENCODER:
+            values["dropout"] = 0.3  # on validation data, DINOv2 and VGG16 want less than SigLIP
         if self.lr:
             values["lr"] = self.lr
         elif self.end_to_end and self.encoder != "small":

@@ -34,7 +34,8 @@ def test_untouched_prompts_give_the_library_s_own_text_features(model):
     )["input_ids"]
     prompts = create_prompts(tower, NAMES, PromptSettings(method="zero_shot"))
     torch.testing.assert_close(prompts(), normalize(stock.get_text_features(ids).pooler_output))
-    assert len(prompts.context) == 5
+    context = tower.tokenizer("this is a photo of", add_special_tokens=False)["input_ids"]
+    assert (ids[:, prompts.in_context] == torch.tensor(context)).all()
 
 
 @pytest.mark.parametrize("ablation", [None, "mlp", "no_context", "no_rankformer"])

@@ -70,11 +70,9 @@ def test_the_authors_morph_settings_are_read(name, folds, tested):
 def test_a_small_encoder_scores_under_5_on_the_utk_split(tmp_path):
     params = preset("public")
     params["download"]["utkface"]["listed_only"] = True
-    params["embed"]["utkface"] = {
-        "dataset": "utkface",
-        "encoder": "facebook/dinov2-small",
-        "size": 112,
-    }
+    for name in ("utkface", "fgnet"):
+        params["embed"][name] = {"dataset": name, "encoder": "facebook/dinov2-small", "size": 112}
+    params["comparators"]["utk_21_60"]["dropout"] = 0.3  # this encoder's best on validation data
     project = new_project(tmp_path, params)
     run_in_process(
         project,
