@@ -9,11 +9,10 @@ stages:
     params: [params.yaml: ]
     deps: [
       stages/check.py, stages/common.py,
-      orderlearn/datasets/readers,
+      orderlearn/core, orderlearn/datasets/readers, orderlearn/order,
       orderlearn/baselines/settings.py,
       orderlearn/chains/settings.py,
       orderlearn/comparator/settings.py,
-      orderlearn/core/errors.py, orderlearn/core/settings.py,
       orderlearn/datasets/lists.py, orderlearn/datasets/registry.py,
       orderlearn/datasets/settings.py,
       orderlearn/encoders/settings.py,
@@ -21,7 +20,6 @@ stages:
       orderlearn/faces/settings.py,
       orderlearn/images/files.py,
       orderlearn/language/settings.py,
-      orderlearn/order/relations.py, orderlearn/order/rule.py,
       orderlearn/pipeline/plan.py,
       orderlearn/report/settings.py,
       orderlearn/sampling/settings.py,
@@ -40,7 +38,8 @@ stages:
         orderlearn/core, orderlearn/datasets,
         orderlearn/images/files.py, orderlearn/images/pack.py,
       ]
-      outs: ["data/${preset}/datasets/${key}"]
+      # Whether `dvc push` uploads the datasets' pictures and their features, here and below.
+      outs: ["data/${preset}/datasets/${key}": &faces {push: false}]
 
   collect:
     foreach: ${collect}
@@ -55,7 +54,7 @@ stages:
         orderlearn/datasets/settings.py,
         orderlearn/images/files.py, orderlearn/images/pack.py,
       ]
-      outs: ["data/${preset}/datasets/${key}"]
+      outs: ["data/${preset}/datasets/${key}": *faces]
 
   align:
     foreach: ${align}
@@ -71,7 +70,7 @@ stages:
         orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/pack.py,
         orderlearn/images/status.py,
       ]
-      outs: ["data/${preset}/crops/${key}"]
+      outs: ["data/${preset}/crops/${key}": *faces]
 
   rectify:
     foreach: ${align}
@@ -118,9 +117,9 @@ stages:
         "data/${preset}/crops/${item.dataset}",
         stages/embed.py, stages/common.py,
         orderlearn/core, orderlearn/encoders,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/images/crops.py, orderlearn/images/degrade.py, orderlearn/images/pack.py,
       ]
-      outs: ["data/${preset}/features/${key}"]
+      outs: ["data/${preset}/features/${key}": *faces]
 
   pretrain:
     foreach: ${comparators}
@@ -258,14 +257,11 @@ stages:
       deps: [
         "data/${preset}/trained/${item.model}",
         stages/evaluate.py, stages/common.py,
-        orderlearn/core, orderlearn/evaluation, orderlearn/models,
+        orderlearn/core, orderlearn/evaluation, orderlearn/models, orderlearn/order,
         orderlearn/datasets/manifest.py,
         orderlearn/encoders/settings.py,
         orderlearn/faces/settings.py,
         orderlearn/images/status.py,
-        orderlearn/order/conformal.py, orderlearn/order/mc_rule.py, orderlearn/order/metrics.py,
-        orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
-        orderlearn/order/rule.py,
         orderlearn/training/settings.py,
       ]
       outs: ["data/${preset}/results/${key}", "models/${preset}/${key}"]
@@ -274,11 +270,11 @@ stages:
     cmd: python -m stages.report data/${preset} reports/${preset}
     params: [params.yaml: ]
     deps: [
-      "data/${preset}/results", "data/${preset}/splits",
-      "data/${preset}/labels", "data/${preset}/crops",
+      # The crops count by way of these. A clone that lacks them could not otherwise be up to date.
+      "data/${preset}/results", "data/${preset}/splits", "data/${preset}/labels",
       stages/report.py, stages/common.py,
-      orderlearn/core, orderlearn/datasets/readers, orderlearn/evaluation, orderlearn/models,
-      orderlearn/report,
+      orderlearn/core, orderlearn/datasets/readers, orderlearn/evaluation, orderlearn/images,
+      orderlearn/models, orderlearn/order, orderlearn/report,
       orderlearn/baselines/settings.py,
       orderlearn/chains/settings.py,
       orderlearn/comparator/settings.py,
@@ -286,12 +282,7 @@ stages:
       orderlearn/datasets/registry.py, orderlearn/datasets/settings.py,
       orderlearn/encoders/settings.py,
       orderlearn/faces/settings.py,
-      orderlearn/images/crops.py, orderlearn/images/files.py, orderlearn/images/pack.py,
-      orderlearn/images/status.py,
       orderlearn/language/settings.py,
-      orderlearn/order/conformal.py, orderlearn/order/mc_rule.py, orderlearn/order/metrics.py,
-      orderlearn/order/ordinality.py, orderlearn/order/ranks.py, orderlearn/order/references.py,
-      orderlearn/order/relations.py, orderlearn/order/rule.py,
       orderlearn/pipeline/plan.py,
       orderlearn/sampling/settings.py,
       orderlearn/training/settings.py,
@@ -301,6 +292,7 @@ stages:
       - reports/${preset}/aggregates.json
       - reports/${preset}/tables
       - reports/${preset}/predictions
+      - reports/${preset}/pictures: *faces
     metrics:
       - reports/${preset}/metrics.json
     plots:

@@ -11,7 +11,7 @@ from orderlearn.models.trials import Trial, check_unseen, seeds_in
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.trials import run_trials
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, resuming
 
 
 @click.command(help=__doc__)
@@ -19,7 +19,7 @@ from stages.common import PATH, out_folder, params
 @click.argument("parent", type=PATH)
 @click.argument("features", type=PATH)
 @click.argument("split", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> None:
     settings = Adaptation.parse(params()["adapt"][name], f"adapt.{name}")
     inputs = Inputs.open(features)
@@ -27,12 +27,13 @@ def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> Non
     networks = {}
 
     def train(trial: Trial) -> OrderNetwork:
-        if trial.fold == 0:
-            networks[trial.seed] = OrderNetwork.load(trial.folder(parent))
+        if trial.seed not in networks:
+            networks[trial.seed] = OrderNetwork.load(trial._replace(fold=0).folder(parent))
         adapt(networks[trial.seed], Examples.of(inputs, trial.rows), settings)
         return networks[trial.seed]
 
-    run_trials(train, split, seeds_in(parent), out, scored=inputs)
+    with resuming("adapt", settings, [parent, features, split], out, inputs.are_pixels) as work:
+        run_trials(train, split, seeds_in(parent), work, scored=inputs)
 
 
 if __name__ == "__main__":

@@ -4,25 +4,33 @@ from pathlib import Path
 
 import click
 
-from orderlearn.core.progress import note, progress
+from orderlearn.core.progress import note
+from orderlearn.core.work import in_parts
 from orderlearn.faces.align import align
 from orderlearn.faces.settings import AlignSettings
-from orderlearn.images.pack import CROPS, Pack, write_pack
-from stages.common import PATH, out_folder, params
+from orderlearn.images.pack import CROPS, Pack, join_packs, write_pack
+from stages.common import PATH, params, resuming
 
 
 @click.command(help=__doc__)
 @click.argument("name")
 @click.argument("originals", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, originals: Path, out: Path) -> None:
     settings = AlignSettings.parse(params()["align"][name], f"align.{name}")
     pack = Pack(originals)
     index = pack.index
-    crops = align(zip(pack, index["aligned"], strict=True), settings)
-    named = zip(index["image"], progress(crops, "Aligning", len(pack)), strict=True)
-    write_pack(out / "crops.arrow", CROPS, ({"image": i, **crop._asdict()} for i, crop in named))
-    (out / "alignment.json").write_text(settings.model_dump_json())
+
+    def write(rows: range, path: Path) -> None:
+        part = index.iloc[rows]
+        crops = align(zip(map(pack.__getitem__, rows), part["aligned"], strict=True), settings)
+        named = zip(part["image"], crops, strict=True)
+        write_pack(path, CROPS, ({"image": image, **crop._asdict()} for image, crop in named))
+
+    with resuming("align", settings, [originals], out) as work:
+        parts = in_parts(len(pack), write, work.checkpoints, "Aligning")
+        join_packs(work.out / "crops.arrow", CROPS, parts)
+        (work.out / "alignment.json").write_text(settings.model_dump_json())
     counts = Pack(out / "crops.arrow").index["status"].value_counts()
     note(", ".join(f"{count:,} {status}" for status, count in counts.items()))
 

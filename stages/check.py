@@ -5,15 +5,16 @@ from pathlib import Path
 import click
 
 from orderlearn.pipeline.plan import Plan
-from stages.common import out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
-@out_folder
+@click.argument("out", type=PATH)
 def main(out: Path) -> None:
     Plan(params())
     # Always the same bytes, so that the stages which wait for this one do not rerun.
-    (out / "ok").write_text("")
+    with writing(out) as folder:
+        (folder / "ok").write_text("")
 
 
 if __name__ == "__main__":

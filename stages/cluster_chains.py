@@ -11,7 +11,7 @@ from orderlearn.models.trials import MEMBERSHIP, Trial, check_same_split, seeds_
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.trials import run_trials
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, resuming
 
 
 @click.command(help=__doc__)
@@ -19,7 +19,7 @@ from stages.common import PATH, out_folder, params
 @click.argument("parent", type=PATH)
 @click.argument("features", type=PATH)
 @click.argument("split", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> None:
     settings = Clustering.parse(params()["cluster_chains"] | params()["clusterings"][name], name)
     inputs = Inputs.open(features)
@@ -29,11 +29,13 @@ def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> Non
         network = OrderNetwork.load(trial.folder(parent))
         chains = cluster_chains(network, Examples.of(inputs, trial.rows), settings)
         members = trial.rows.loc[trial.rows["side"] == "train", ["label", "group"]]
-        trial.folder(out).mkdir()
-        members.assign(chain=chains).to_parquet(trial.folder(out) / MEMBERSHIP, index=False)
+        network.notes[MEMBERSHIP] = members.assign(chain=chains).to_parquet(index=False)
         return network
 
-    run_trials(train, split, settings.seeds or seeds_in(parent), out, scored=inputs)
+    with resuming(
+        "cluster_chains", settings, [parent, features, split], out, inputs.are_pixels
+    ) as work:
+        run_trials(train, split, settings.seeds or seeds_in(parent), work, scored=inputs)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ from orderlearn.datasets.manifest import About
 from orderlearn.datasets.packing import write_dataset
 from orderlearn.datasets.settings import OwnData
 from orderlearn.own_data.labels import read_labels
-from stages.common import out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
 @click.argument("name")
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, out: Path) -> None:
     entry = OwnData.parse(params()["collect"][name], f"collect.{name}")
     labelled = read_labels(entry.folder / (entry.table or ""), entry.order)
@@ -29,7 +29,8 @@ def main(name: str, out: Path) -> None:
             f"Outside it: {some(outside)}"
         )
     rows = pd.concat([labelled.rows, labelled.skipped.rename(columns={"reason": "problem"})])
-    write_dataset(rows.assign(source=name), About(grades=labelled.grades), out)
+    with writing(out) as packed:
+        write_dataset(rows.assign(source=name), About(grades=labelled.grades), packed)
 
 
 if __name__ == "__main__":

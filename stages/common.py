@@ -1,24 +1,81 @@
-"""What the stages share: their params and their arguments."""
+"""What the stages share: their params, and how they start, resume and stop."""
 
+import os
+import shlex
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import click
+import psutil
 
-from orderlearn.core.settings import read_yaml
+from orderlearn.core.errors import UserError
+from orderlearn.core.processes import joined, launched
+from orderlearn.core.settings import Settings, read_yaml
+from orderlearn.core.work import Work, fingerprint, working_on
 
 PATH = click.Path(path_type=Path)
+LIBRARIES = ("torch", "torchvision", "timm", "transformers", "numpy", "pillow")
 
 
 def params() -> dict[str, Any]:
     return read_yaml(Path("params.yaml"))
 
 
-def out_folder(command: Any) -> Any:
-    """The last argument: the folder to write to."""
+@contextmanager
+def writing(out: Path) -> Iterator[Path]:
+    """For a stage that is quick to start again."""
+    with _guarded(out, None) as work:
+        yield work.out
 
-    def create(_context: click.Context, _argument: click.Parameter, path: Path) -> Path:
-        path.mkdir(parents=True, exist_ok=True)
-        return path
 
-    return click.argument("out", type=PATH, callback=create)(command)
+@contextmanager
+def resuming(
+    stage: str, settings: Settings, inputs: list[Path], out: Path, spread: bool = False
+) -> Iterator[Work]:
+    """For a stage that goes on where it stopped, given the same params, data and code."""
+    if spread and not launched() and (launcher := os.environ.get("ORDERLEARN_LAUNCHER")):
+        _launch([*shlex.split(launcher), "-m", f"stages.{stage}", *sys.argv[1:]])
+
+    def key() -> str:
+        facts = [settings.model_dump_json(), *(version(name) for name in LIBRARIES)]
+        return fingerprint(facts, [*inputs, *_code_of(stage)])
+
+    with joined(), _guarded(out, key) as work:
+        yield work
+
+
+@contextmanager
+def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
+    if "DVC_STAGE" in os.environ:
+        parents = psutil.Process().parents()[: 2 if launched() else 1]
+        threading.Thread(target=_end_with, args=[parents], daemon=True).start()
+    try:
+        with working_on(out, key) as work:
+            yield work
+    except OSError as error:
+        raise UserError(f"Cannot make {out}: {error}") from None
+
+
+def _end_with(parents: list[psutil.Process]) -> None:
+    """If DVC is killed, nobody would record this output, and the stage would block the next run."""
+    while all(parent.is_running() for parent in parents):
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _code_of(stage: str) -> list[Path]:
+    deps = read_yaml(Path("dvc.yaml"))["stages"][stage]["do"]["deps"]
+    return [Path(dep) for dep in deps if dep.startswith(("orderlearn/", "stages/"))]
+
+
+def _launch(command: list[str]) -> None:
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        raise UserError(f"ORDERLEARN_LAUNCHER: cannot run {command[0]}: {error.strerror}") from None

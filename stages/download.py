@@ -6,16 +6,18 @@ import click
 
 from orderlearn.datasets.download import download
 from orderlearn.datasets.settings import Download, Sources
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
 @click.argument("name")
 @click.argument("copies", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, copies: Path, out: Path) -> None:
     entry = Download.parse(params()["download"][name], f"download.{name}")
-    download(entry, Sources.parse(params()["sources"], "sources"), copies, out)
+    sources = Sources.parse(params()["sources"], "sources")
+    with writing(out) as folder:
+        download(entry, sources, copies, folder)
 
 
 if __name__ == "__main__":

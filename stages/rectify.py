@@ -10,22 +10,23 @@ from orderlearn.core.progress import note
 from orderlearn.images.pack import Pack
 from orderlearn.sampling.rectify import rectify, with_crops
 from orderlearn.sampling.settings import RectifySettings
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
 @click.argument("dataset", type=PATH)
 @click.argument("aligned", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(dataset: Path, aligned: Path, out: Path) -> None:
     manifest = pd.read_parquet(dataset / "manifest.parquet")
     given = with_crops(manifest, Pack(aligned / "crops.arrow").index)
     rectified, changes = rectify(given, RectifySettings.parse(params()["rectify"], "rectify"))
-    given.to_parquet(out / "given.parquet")
-    rectified.to_parquet(out / "rectified.parquet")
-    changes.to_parquet(out / "changes.parquet")
-    for name in ("lists.parquet", "about.json"):
-        shutil.copy(dataset / name, out)
+    with writing(out) as folder:
+        given.to_parquet(folder / "given.parquet")
+        rectified.to_parquet(folder / "rectified.parquet")
+        changes.to_parquet(folder / "changes.parquet")
+        for name in ("lists.parquet", "about.json"):
+            shutil.copyfile(dataset / name, folder / name)
     dropped = changes["field"] == "dropped"
     note(f"{(~dropped).sum():,} labels repaired, {dropped.sum():,} images dropped")
 

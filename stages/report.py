@@ -7,14 +7,15 @@ import click
 from orderlearn.core.progress import note
 from orderlearn.pipeline.plan import Plan
 from orderlearn.report.build import write_report
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(data: Path, out: Path) -> None:
-    write_report(Plan(params()), data, out)
+    with writing(out) as folder:
+        write_report(Plan(params()), data, folder)
     note(f"Report: {out / 'index.html'}")
 
 

@@ -11,13 +11,13 @@ from orderlearn.sampling.composition import composition
 from orderlearn.sampling.scarcity import thin
 from orderlearn.sampling.settings import THINNED, RectifySettings, Split
 from orderlearn.sampling.splits import split
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, writing
 
 
 @click.command(help=__doc__)
 @click.argument("name")
 @click.argument("dataset", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, dataset: Path, out: Path) -> None:
     settings = Split.parse(params()["sample"][name], f"sample.{name}")
     repairs = RectifySettings.parse(params()["rectify"], "rectify")
@@ -25,14 +25,15 @@ def main(name: str, dataset: Path, out: Path) -> None:
         pd.read_parquet(dataset / f"{table}.parquet") for table in ("given", "rectified", "lists")
     )
     rows, changes = split(given, rectified, lists, settings, repairs)
-    if settings.shots or settings.shift:
-        kept = thin(rows, settings)
-        rows.drop(kept.index).query("fold == 0")[["label"]].to_parquet(out / THINNED)
-        rows = kept.reset_index(drop=True)
-    rows.to_parquet(out / "rows.parquet")
-    changes.to_parquet(out / "changes.parquet", index=False)
-    composition(rows, rectified).to_parquet(out / "composition.parquet")
-    shutil.copy(dataset / "about.json", out)
+    with writing(out) as folder:
+        if settings.shots or settings.shift:
+            kept = thin(rows, settings)
+            rows.drop(kept.index).query("fold == 0")[["label"]].to_parquet(folder / THINNED)
+            rows = kept.reset_index(drop=True)
+        rows.to_parquet(folder / "rows.parquet")
+        changes.to_parquet(folder / "changes.parquet", index=False)
+        composition(rows, rectified).to_parquet(folder / "composition.parquet")
+        shutil.copyfile(dataset / "about.json", folder / "about.json")
     sides = rows.loc[rows["fold"] == 0, "side"].value_counts()
     note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
 

@@ -11,7 +11,7 @@ from orderlearn.models.trials import Trial, check_same_split, seeds_in
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.trials import run_trials
-from stages.common import PATH, out_folder, params
+from stages.common import PATH, params, resuming
 
 
 @click.command(help=__doc__)
@@ -19,7 +19,7 @@ from stages.common import PATH, out_folder, params
 @click.argument("parent", type=PATH)
 @click.argument("features", type=PATH)
 @click.argument("split", type=PATH)
-@out_folder
+@click.argument("out", type=PATH)
 def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> None:
     own = params()["comparators"][name].get("references", {})
     settings = ReferenceSettings.parse(params()["select_references"] | own, name)
@@ -32,7 +32,10 @@ def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> Non
         select_references(network, examples, settings)
         return network
 
-    run_trials(train, split, seeds_in(parent), out, scored=inputs)
+    with resuming(
+        "select_references", settings, [parent, features, split], out, inputs.are_pixels
+    ) as work:
+        run_trials(train, split, seeds_in(parent), work, scored=inputs)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note, progress
 from orderlearn.datasets.manifest import as_manifest
-from orderlearn.encoders.embed import FrozenEncoder
+from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.faces.align import Crop, align
 from orderlearn.images.files import read_file
 from orderlearn.models.card import Preprocessing
@@ -38,7 +37,7 @@ class Preprocessor:
         return align(((read_file(path), False) for path in paths), self.preprocessing.alignment)
 
     def inputs(self, crops: Iterable[bytes]) -> Inputs:
-        data = np.concatenate(list(self.frozen(crops))) if self.frozen else list(crops)
+        data = self.frozen(crops) if self.frozen else list(crops)
         return Inputs(self.preprocessing, data)
 
     def dataset(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, Inputs]:

@@ -76,7 +76,10 @@ class OrderNetwork(Ranker):
         return self.type_classifier(x).cpu().numpy()
 
     def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
-        x = self.extractor.extract(inputs, rows)
+        return self.compared(self.extractor.extract(inputs, rows))
+
+    def compared(self, x: Tensor) -> Outcomes:
+        """Features [N, D] against every reference."""
         values = np.empty((len(x), len(self.reference_features), len(Relation)), np.float16)
         for part, log_p in self.comparator.log_probabilities(x, self.reference_features):
             values[part] = log_p.exp().half().transpose(1, 2).cpu().numpy()

@@ -14,19 +14,25 @@ from orderlearn.training.ranker import new_card
 
 
 def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
-    """Every image of a batch is a reference for the others: B² pairs from B extractions."""
+    network = untrained(examples, settings)
+    minimise(
+        lambda batch: all_pairs_loss(network, examples[batch]), network, len(examples), settings
+    )
+    return network
+
+
+def untrained(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
     settings.order.check(examples.labels)
     card = new_card(METHOD, examples, settings.head)
     network = OrderNetwork(card.but(order=settings.order, chains_by=settings.chains)).to(device())
     network.extractor.standardise_on(examples.inputs, examples.rows)
-
-    def loss_of(batch: np.ndarray) -> Tensor:
-        x = examples[batch]
-        features = network.extractor(x.augmented())
-        return network.loss(features, features, comparable_relations(x, x, network.order), x.chains)
-
-    minimise(loss_of, network, len(examples), settings)
     return network
+
+
+def all_pairs_loss(network: OrderNetwork, x: Examples) -> Tensor:
+    """Every image of a batch is a reference for the others: B² pairs from B extractions."""
+    features = network.extractor(x.augmented())
+    return network.loss(features, features, comparable_relations(x, x, network.order), x.chains)
 
 
 def fine_tune(
@@ -36,7 +42,8 @@ def fine_tune(
 
     def loss_of(batch: np.ndarray) -> Tensor:
         x, y = examples[batch], references[torch.randperm(len(references))[: len(batch)].numpy()]
-        features = network.extractor(torch.cat([x.augmented(), y.augmented()]))
+        both = np.concatenate([x.rows, y.rows])
+        features = network.extractor(examples.inputs.batch(both, augmented=True))
         relations = comparable_relations(x, y, network.order)
         return network.loss(features[: len(x)], features[len(x) :], relations, x.chains)
 

@@ -1,1 +1,1 @@
-"""What every layer shares: errors, typed settings and progress."""
+"""What every layer shares: errors, typed settings, progress, and work that can be resumed."""

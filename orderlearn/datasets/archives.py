@@ -4,7 +4,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
@@ -28,6 +28,9 @@ def _unzip(archive: Path, folder: Path) -> None:
     with zipfile.ZipFile(archive) as opened:
         members = opened.infolist()
         _check_size(archive, len(members), sum(member.file_size for member in members))
+        for name in opened.namelist():  # zipfile would move these inside, over other files
+            if (path := PureWindowsPath(name)).anchor or ".." in path.parts:
+                raise UserError(f"{archive} is not safe to unpack: {name!r} leaves its folder")
         for member in progress(members, "Unpacking"):
             opened.extract(member, folder)
 

@@ -12,6 +12,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.datasets.settings import ImageSource, ListSource
 
 ENDINGS = ("", ".tar.gz", ".tgz", ".tar.xz", ".tar", ".zip")
+RETRIES = 2  # after a broken connection or a wrong checksum
 
 
 def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
@@ -55,13 +56,15 @@ def _find(patterns: list[str], copies: Path) -> Path | None:
 
 def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
+    # `pooch.retrieve` would not try again.
+    hashes, urls = {target.name: md5 and f"md5:{md5}"}, {target.name: url}
+    source = pooch.Pooch(target.parent, "", hashes, urls, retry_if_failed=RETRIES)
     try:
-        known_hash = md5 and f"md5:{md5}"
-        return Path(pooch.retrieve(url, known_hash, target.name, target.parent, progressbar=True))
-    except ValueError:
-        raise UserError(f"The download of {url} does not have the MD5 {md5}. {advice}") from None
+        return Path(source.fetch(target.name, progressbar=True))
     except OSError as error:
         raise UserError(f"Cannot download {url} ({error}). {advice}") from None
+    except ValueError:
+        raise UserError(f"The download of {url} does not have the MD5 {md5}. {advice}") from None
 
 
 def _join_pieces(name: str, url: str, source: ImageSource, copies: Path) -> Path:

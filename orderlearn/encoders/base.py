@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from orderlearn.encoders.int8 import quantize
+
 
 class Encoder(nn.Module):
     """Maps uint8 pixels [B, 3, H, W] to features [B, D]."""
@@ -25,6 +27,10 @@ class Encoder(nn.Module):
     def forward(self, pixels: Tensor) -> Tensor:
         x = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
         return torch.cat([part.float() for part in self.pooled(x)], 1)
+
+    def trade_precision(self) -> None:
+        """Become faster on a CPU, and no longer trainable."""
+        quantize(self)
 
     def checksum(self) -> float:
         """Tells other weights under the same name apart, however a library arranges them."""

@@ -1,12 +1,15 @@
 """Encoders from Hugging Face transformers."""
 
 import inspect
+from typing import Any
 
+import torch
 import transformers
 from torch import Tensor, nn
+from transformers.activations import GELUTanh
 
 from orderlearn.encoders.base import Encoder
-from orderlearn.encoders.hardware import autocast
+from orderlearn.encoders.hardware import autocast, gains_from_bf16
 from orderlearn.encoders.settings import EncoderSettings
 
 
@@ -33,6 +36,15 @@ class TransformersEncoder(Encoder):
         if "interpolate_pos_encoding" in inspect.signature(self.network.forward).parameters:
             self.options["interpolate_pos_encoding"] = True
 
+    def trade_precision(self) -> None:
+        super().trade_precision()
+        if gains_from_bf16():
+            transformers.AttentionInterface.register("bf16", _bf16_attention)
+            self.network.set_attn_implementation("bf16")
+        for module in list(self.network.modules()):
+            if isinstance(getattr(module, "activation_fn", None), GELUTanh):
+                module.activation_fn = nn.GELU()  # within 0.0005 of it, in a quarter of the time
+
     def pooled(self, x: Tensor) -> list[Tensor]:
         output = self.network(x, **self.options)
         blocks = len(output.hidden_states) - 1
@@ -42,3 +54,14 @@ class TransformersEncoder(Encoder):
         means = [state.mean(1) if state.ndim == 3 else state.mean((2, 3)) for state in states]
         pooled = getattr(output, "pooler_output", None)
         return means if pooled is None else [*means, pooled.flatten(1)]
+
+
+def _bf16_attention(
+    _module: nn.Module, q: Tensor, k: Tensor, v: Tensor, _mask: None, scaling: float, **_: Any
+) -> tuple[Tensor, None]:
+    """For a few hundred tokens on a CPU, plain products take half the time of the fused kernel."""
+    q, k, v = (
+        x.to(torch.bfloat16, memory_format=torch.contiguous_format) for x in (q * scaling, k, v)
+    )
+    mixed = ((q @ k.mT).softmax(-1) @ v).transpose(1, 2)
+    return mixed.to(torch.float32, memory_format=torch.contiguous_format), None

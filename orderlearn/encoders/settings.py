@@ -1,6 +1,8 @@
 """Settings of the `embed` stage."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Settings
 
@@ -12,6 +14,17 @@ class EncoderSettings(Settings):
     depths: int = Field(4, ge=1, le=4)
     trained: bool = False
     int8: bool = False
+    degrade_every: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _degrades_cached_features(self) -> Self:
+        if self.trained and self.degrade_every:
+            raise ValueError("degrade_every is for cached features, not for a trained encoder")
+        return self
+
+    def degraded_rows(self, count: int) -> range:
+        """The crops that also get the features of a degraded view, to train on."""
+        return range(0, count, self.degrade_every) if self.degrade_every else range(0)
 
 
 class Embedding(EncoderSettings):

@@ -29,6 +29,12 @@ def write_pack(path: Path, schema: pa.Schema, rows: Iterable[Mapping[str, Any]])
             writer.write_batch(pa.RecordBatch.from_pylist(batch, schema))
 
 
+def join_packs(path: Path, schema: pa.Schema, parts: Iterable[Path]) -> None:
+    with pa.ipc.new_file(str(path), schema) as writer:
+        for part in parts:
+            writer.write_table(pa.ipc.open_file(str(part)).read_all())
+
+
 class Pack:
     def __init__(self, path: Path) -> None:
         self._table = pa.ipc.open_file(pa.memory_map(str(path))).read_all()

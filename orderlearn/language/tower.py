@@ -40,11 +40,13 @@ class TextTower:
         return layer.weight if layer else torch.eye(self.model.config.vision_config.hidden_size)
 
     def read(self, texts: Sequence[str]) -> Sentences:
-        for text, ids in zip(texts, self.tokenizer(list(texts))["input_ids"], strict=True):
+        # These models learnt from lower case, and not every tokenizer sees to that.
+        texts = [text.lower() for text in texts]
+        for text, ids in zip(texts, self.tokenizer(texts)["input_ids"], strict=True):
             if len(ids) > self.length:
                 raise UserError(f"{text!r} takes {len(ids)} tokens, and only {self.length} fit")
         # SigLIP reads its features off the last position, so its padding counts.
-        padded = self.tokenizer(list(texts), padding="max_length", max_length=self.length)
+        padded = self.tokenizer(texts, padding="max_length", max_length=self.length)
         ids = torch.tensor(padded["input_ids"], device=device())
         marks = set(self.tokenizer("")["input_ids"]) | {self.tokenizer.pad_token_id}
         return Sentences(ids, self.table(ids), ~torch.isin(ids, ids.new_tensor(list(marks))))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -18,6 +19,7 @@ from orderlearn.language.tower import TextTower
 from orderlearn.language.words import rank_words
 from orderlearn.order.ordinality import ordinality_scores
 from orderlearn.order.ranks import nearest_rank
+from orderlearn.training.checkpoints import checkpointed
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import Descent, batches, minimise
 from orderlearn.training.ranker import new_card
@@ -93,10 +95,10 @@ def one_stage(
     descent = Descent(network.train(), settings, settings.steps(len(examples)))
 
     def learn(batch: np.ndarray, r: Tensor) -> None:
-        logits = network.logits(network(examples[batch].augmented()), r)
-        descent.step(losses.ordinalclip_loss(logits, classes[batch]))
+        x, y = examples[batch].augmented(), classes[batch]
+        descent.step(lambda: losses.ordinalclip_loss(network.logits(network(x), r), y))
 
-    tune_prompts(prompts, learn, len(examples), settings, settings)
+    tune_prompts(prompts, learn, len(examples), settings, settings, descent)
 
 
 def tune_prompts(
@@ -105,16 +107,21 @@ def tune_prompts(
     count: int,
     schedule: Schedule,
     settings: PromptSettings,
+    *also_trained: Descent,
 ) -> None:
     """`learn` leaves a batch's gradient on the rank features. The tower, the cost, runs seldom."""
     steps = schedule.steps(count)
     every = math.ceil(steps / (settings.tower_steps or steps))
     descent = Descent(prompts, settings.prompt_schedule, math.ceil(steps / every))
-    for group in batched(batches(count, schedule), every):
+
+    def loss_of(group: list[np.ndarray]) -> Tensor:
         with autocast():
             r = prompts()
         held = r.detach().requires_grad_()
         for batch in group:
             learn(batch, held)
         assert held.grad is not None
-        descent.step((r * held.grad).sum() / len(group))
+        return (r * held.grad).sum() / len(group)
+
+    for group in checkpointed(batched(batches(count, schedule), every), descent, *also_trained):
+        descent.step(partial(loss_of, group))

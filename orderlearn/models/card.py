@@ -46,6 +46,7 @@ class Card(Settings):
     ordinality: dict[str, float] | None = None  # of the rank features, overall and by window
     radius: float | None = None  # of the conformal interval
     synthetic: bool = False
+    sha256: str | None = None  # of the weights' file
     references: tuple[tuple[str, float, int, int], ...] = ()  # image, label, chain, place
 
     def but(self, **changes: Any) -> Self:

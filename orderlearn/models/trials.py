@@ -11,7 +11,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
 
 MEMBERSHIP = "membership.parquet"
-SPACE, SPACE_IMAGES = "space.npz", 1000
+SPACE, SPACE_IMAGES, SPACE_AXES = "space.npz", 1000, 50
 
 
 class Trial(NamedTuple):
@@ -39,7 +39,7 @@ def seeds_in(folder: Path) -> int:
 
 def copy_split(split: Path, out: Path) -> None:
     for name in ("rows.parquet", "about.json"):
-        shutil.copy(split / name, out)
+        shutil.copyfile(split / name, out / name)
 
 
 def check_same_split(parent: Path, split: Path) -> None:

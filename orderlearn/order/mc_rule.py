@@ -65,10 +65,12 @@ def mc_estimate(
     made = np.ones(votes.shape[:2], bool)
     if rule.two_step:
         made = two_step(votes, candidates, references, order)
-    best = maximum_consistency(consistency(votes * made[..., None], candidates, references, order))
-    implied = order.relation(candidates[best], references)[..., None]
-    agreeing = np.take_along_axis(probabilities, implied, -1)[..., 0] * made
-    doubt = 1 - agreeing.sum(1, dtype=float) / made.sum(1)
+        votes, probabilities = votes * made[..., None], probabilities * made[..., None]
+    scores = expected = consistency(probabilities, candidates, references, order)
+    if rule.votes == "hard":
+        scores = consistency(votes, candidates, references, order)
+    best = maximum_consistency(scores)
+    doubt = 1 - expected[np.arange(len(best)), best] / made.sum(1)
     # An input beyond the references lands near their end, and seldom exactly on it.
     at_edge = (order.relation(candidates[best], candidates[[0, -1]]) == Relation.SIMILAR).any(1)
     return Estimates(candidates[best], doubt, made.sum(1), at_edge)

@@ -164,7 +164,8 @@ class Plan:
             _must_name(f"adapt.{name}.init", adaptation.init, self.comparators, "comparators")
             parent = self.comparators[adaptation.init]
             ours, theirs = (s.embed[entry.features] for entry in (adaptation, parent))
-            if ours.model_copy(update={"dataset": theirs.dataset}) != theirs:
+            same = {"dataset": theirs.dataset, "degrade_every": theirs.degrade_every}
+            if ours.model_copy(update=same) != theirs:
                 raise UserError(f"adapt.{name}: its features need the same encoder as its init's")
             if s.align[ours.dataset].faces != s.align[theirs.dataset].faces:
                 raise UserError(f"adapt.{name}: its dataset must be aligned as its init's is")

@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
+from orderlearn.core.work import alone
 from orderlearn.pipeline.plan import Plan
 from orderlearn.pipeline.presets import note_edits, switch_preset
 
@@ -20,8 +22,14 @@ def repro(project: Path, preset: str | None, studies: Sequence[str]) -> str:
     """Returns the headline figures and the report's path."""
     if not (project / "dvc.yaml").exists():
         raise UserError("There is no pipeline here. `orderlearn init DIR` makes one.")
+    with alone(project / ".dvc" / "tmp" / "orderlearn.lock", "Another run is using this folder"):
+        return _repro(project, preset, studies)
+
+
+def _repro(project: Path, preset: str | None, studies: Sequence[str]) -> str:
     if preset:
-        switch_preset(project, preset)
+        with _params_unused(project):
+            switch_preset(project, preset)
         note_edits(project, preset)
     plan = Plan(read_yaml(project / "params.yaml"))
     runs = plan.runs_of(studies)
@@ -37,6 +45,21 @@ def repro(project: Path, preset: str | None, studies: Sequence[str]) -> str:
         except subprocess.CalledProcessError:
             raise UserError("The report failed; see above.") from None
     return _headlines(project / "reports" / plan.sections.preset, plan, runs)
+
+
+@contextmanager
+def _params_unused(project: Path) -> Iterator[None]:
+    """A plain `dvc repro` must not have its params and lock moved from under it."""
+    from dvc.fs import localfs
+    from dvc.lock import LockError
+    from dvc.rwlock import rwlock
+
+    folder, params = str(project / ".dvc" / "tmp"), str(project.absolute() / "params.yaml")
+    try:
+        with rwlock(folder, localfs, "orderlearn repro", [], [params], hardlink=False):
+            yield
+    except LockError:
+        raise UserError("DVC is running in this folder. Wait for it, or stop it.") from None
 
 
 def allow_no_git(project: Path) -> None:

@@ -1,6 +1,5 @@
 """The report of a preset: everything that the `report` stage writes."""
 
-import shutil
 from pathlib import Path
 
 from orderlearn.pipeline.plan import Plan
@@ -13,7 +12,7 @@ from orderlearn.report.gather import gather, load_results
 from orderlearn.report.language_galleries import language_galleries
 from orderlearn.report.lookup import Lookup
 
-FOLDERS = ("tables", "figures", "curves", "predictions")
+FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 
 
 def write_report(plan: Plan, data: Path, out: Path) -> None:
@@ -23,7 +22,6 @@ def write_report(plan: Plan, data: Path, out: Path) -> None:
     examples = [*galleries(runs, results, data), *language_galleries(runs, results, data)]
     contents = [*sections(plan, found), Section("Single images", examples)]
     for folder in FOLDERS:
-        shutil.rmtree(out / folder, ignore_errors=True)
         (out / folder).mkdir(parents=True)
     synthetic = any(record.synthetic for record in found.runs.values())
     write_page(f"Order learning: the preset {plan.sections.preset}", contents, synthetic, out)

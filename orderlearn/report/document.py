@@ -20,6 +20,11 @@ class Figure:
     title: str
     png: bytes | None  # None when it was not run; the notes then say why
     notes: Sequence[str] = ()
+    shows_pictures: bool = False  # if so, it lies apart and outside the page, and is not pushed
+
+    @property
+    def path(self) -> str:
+        return f"{'pictures' if self.shows_pictures else 'figures'}/{self.name}.png"
 
 
 Block = str | Table | Figure
@@ -55,7 +60,7 @@ def write_parts(sections: Sequence[Section], out: Path) -> None:
             for suffix, render in FORMATS.items():
                 write_text(out / "tables" / f"{block.name}.{suffix}", render(block))
         elif isinstance(block, Figure) and block.png:
-            (out / "figures" / f"{block.name}.png").write_bytes(block.png)
+            (out / block.path).write_bytes(block.png)
 
 
 def markdown_paragraphs(sections: Sequence[Section]) -> Iterator[str]:
@@ -66,7 +71,7 @@ def markdown_paragraphs(sections: Sequence[Section]) -> Iterator[str]:
                 yield as_markdown(block).rstrip()
             elif isinstance(block, Figure):
                 yield f"**{markdown_text(block.title)}**"
-                yield from [f"![{block.name}](figures/{block.name}.png)"] if block.png else []
+                yield from [f"![{block.name}]({block.path})"] if block.png else []
                 yield from map(markdown_text, block.notes)
             else:
                 yield markdown_text(block)

@@ -95,7 +95,8 @@ def _figures_of_6ch(runs: Lookup, results: Mapping[str, Result], data: Path) -> 
 
 
 def _figure(number: int, drawing: bytes | None, notes: list[str]) -> Figure:
-    return Figure(f"figure_{number}", f"Figure {number}. {TITLES[number]}", drawing, notes)
+    title = f"Figure {number}. {TITLES[number]}"
+    return Figure(f"figure_{number}", title, drawing, notes, shows_pictures=number != 3)
 
 
 def _example(result: Result) -> tuple[str, np.ndarray, int, pd.Series]:

@@ -34,7 +34,8 @@ def language_galleries(runs: Lookup, results: Mapping[str, Result], data: Path) 
         found = [n for n, r in runs.runs.items() if r.origin and r.origin.sources == (source,)]
         if found:
             crops = Crops(data / "crops" / runs.plan.dataset_of(found[0]) / "crops.arrow")
-            figures.append(Figure(name, title, _sheet(results[found[0]], crops)))
+            sheet = _sheet(results[found[0]], crops)
+            figures.append(Figure(name, title, sheet, shows_pictures=True))
         else:
             notes = runs.not_run({source: runs.find(f"{source}_l2rclip")})
             figures.append(Figure(name, title, None, notes))

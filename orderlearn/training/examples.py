@@ -46,4 +46,4 @@ class Examples:
         return replace(self, **{name: getattr(self, name)[which] for name in names})
 
     def augmented(self) -> Tensor:
-        return self.inputs.batch(self.rows, augment=True)
+        return self.inputs.batch(self.rows, augmented=True)

@@ -7,11 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from orderlearn.core.processes import process_count
 from orderlearn.core.progress import progress
 from orderlearn.encoders.hardware import autocast, device
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.models.card import Card
 from orderlearn.training.inputs import Inputs
+from orderlearn.training.parallel import gathered
 
 
 class Extractor(nn.Module):
@@ -51,7 +53,7 @@ class Extractor(nn.Module):
         if self.encoder is None:
             return x
         with autocast():
-            return self.encoder(x)
+            return gathered(self.encoder(x))
 
     def reduce(self, x: Tensor) -> Tensor:
         x = (x - self.mean) / self.std
@@ -68,10 +70,13 @@ class Extractor(nn.Module):
 def in_batches(network: nn.Module, inputs: Inputs, rows: np.ndarray, width: int) -> Tensor:
     """The features [N, width] of whole images, as at test time."""
     network.eval()
-    size = 64 if inputs.preprocessing.encoder.trained else 1024
-    starts = progress(range(0, len(rows), size), "Extracting features")
-    parts = [network(inputs.batch(rows[start : start + size])) for start in starts]
-    return torch.cat(parts) if parts else torch.zeros(0, width, device=device())
+    size = 64 * process_count() if inputs.are_pixels else 1024
+    features = torch.empty(len(rows), width, device=device())
+    for start in progress(range(0, len(rows), size), "Extracting features"):
+        part = rows[start : start + size]
+        padded = np.resize(part, max(len(part), process_count()))  # no process may go empty
+        features[start : start + size] = network(inputs.batch(padded))[: len(part)]
+    return features
 
 
 def mlp(widths: Sequence[int]) -> nn.Sequential:

@@ -8,18 +8,24 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from orderlearn.encoders.embed import centre_pixels, to_pixels
+from orderlearn.core.errors import UserError
+from orderlearn.core.processes import own_share, process_count
 from orderlearn.encoders.hardware import device
+from orderlearn.encoders.pixels import centre_pixels, to_pixels
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.images.pack import Pack
 from orderlearn.models.card import Preprocessing
+from orderlearn.training.augment import DRAWS, augment
+
+DEGRADED_SHARE = 0.5  # of the times that an image with a degraded view is trained on
 
 
 @dataclass(frozen=True)
 class Inputs:
     preprocessing: Preprocessing
     data: np.ndarray | Pack | list[bytes]  # features [N, D], or N crops
+    degraded: np.ndarray | None = None  # features of the encoder's `degraded_rows`
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -31,34 +37,30 @@ class Inputs:
             return cls(preprocessing, Pack(folder / "crops.arrow"))
         checksum = float((folder / "checksum.txt").read_text())
         preprocessing = Preprocessing(alignment=alignment, encoder=encoder, checksum=checksum)
-        return cls(preprocessing, np.load(folder / "features.npy", mmap_mode="r"))
+        names = ["features", "degraded"] if encoder.degrade_every else ["features"]
+        return cls(preprocessing, *(np.load(folder / f"{n}.npy", mmap_mode="r") for n in names))
 
-    def batch(self, rows: np.ndarray, augment: bool = False) -> Tensor:
-        if isinstance(self.data, np.ndarray):
-            return torch.from_numpy(self.data[rows]).to(device()).float()
-        settings, crops = self.preprocessing.encoder, [self.data[row] for row in rows]
-        if not augment:
+    @property
+    def are_pixels(self) -> bool:
+        return self.preprocessing.encoder.trained
+
+    def batch(self, rows: np.ndarray, augmented: bool = False) -> Tensor:
+        """Under torchrun, pixels are only this process's share."""
+        if not isinstance(self.data, np.ndarray):
+            return self._pixels(rows, augmented)
+        features = self.data[rows]
+        if augmented and self.degraded is not None:
+            places, rest = np.divmod(rows, self.preprocessing.encoder.degrade_every or 1)
+            swapped = (rest == 0) & (torch.rand(len(rows)).numpy() < DEGRADED_SHARE)
+            features[swapped] = self.degraded[places[swapped]]
+        return torch.from_numpy(features).to(device()).float()
+
+    def _pixels(self, rows: np.ndarray, augmented: bool) -> Tensor:
+        if len(rows) < process_count():
+            raise UserError(f"A batch of {len(rows)} is too small for {process_count()} processes")
+        settings, own = self.preprocessing.encoder, own_share(len(rows))
+        crops = [self.data[row] for row in rows[own]]
+        if not augmented:
             return centre_pixels(crops, settings).to(device())
         pixels = to_pixels(crops, settings.size + settings.margin).to(device())
-        return jitter(random_crop_and_flip(pixels, settings.size))
-
-
-def random_crop_and_flip(pixels: Tensor, size: int) -> Tensor:
-    corners = torch.randint(pixels.shape[-1] - size + 1, (len(pixels), 2)).tolist()
-    crops = torch.stack(
-        [
-            image[:, y : y + size, x : x + size]
-            for image, (y, x) in zip(pixels, corners, strict=True)
-        ]
-    )
-    flipped = torch.rand(len(crops), 1, 1, 1, device=crops.device) < 0.5
-    return torch.where(flipped, crops.flip(-1), crops)
-
-
-def jitter(pixels: Tensor, strength: float = 0.1) -> Tensor:
-    """Vary each image's saturation, contrast and brightness."""
-    factors = 1 + strength * (2 * torch.rand(3, len(pixels), 1, 1, 1, device=pixels.device) - 1)
-    x = pixels.float()
-    x = torch.lerp(x.mean(1, keepdim=True), x, factors[0])
-    x = torch.lerp(x.mean((1, 2, 3), keepdim=True), x, factors[1])
-    return (x * factors[2]).clamp(0, 255)
+        return augment(pixels, settings.size, torch.rand(len(rows), DRAWS)[own])

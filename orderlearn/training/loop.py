@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,6 +12,8 @@ from torch import Tensor, nn
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
+from orderlearn.training.checkpoints import checkpointed
+from orderlearn.training.parallel import replicated, share_buffers
 from orderlearn.training.settings import Schedule
 
 
@@ -23,10 +27,9 @@ def minimise(
     loss_of: Callable[[np.ndarray], Tensor], network: nn.Module, count: int, schedule: Schedule
 ) -> None:
     """Run AdamW on batches of indices below `count`."""
-    descent = Descent(network, schedule, schedule.steps(count))
-    network.train()
-    for batch in batches(count, schedule):
-        descent.step(loss_of(batch))
+    descent = Descent(network.train(), schedule, schedule.steps(count))
+    for batch in checkpointed(batches(count, schedule), descent):
+        descent.step(partial(loss_of, batch))
     network.eval()
 
 
@@ -34,12 +37,14 @@ class Descent:
     """AdamW, for a known number of steps."""
 
     def __init__(self, network: nn.Module, schedule: Schedule, steps: int) -> None:
-        self.schedule, self.steps, self.done = schedule, steps, 0
+        self.network, self.schedule, self.steps, self.done = network, schedule, steps, 0
+        self.evaluate = replicated(network)
         self.optimiser = torch.optim.AdamW(
             network.parameters(), schedule.lr, weight_decay=schedule.weight_decay, fused=True
         )
 
-    def step(self, loss: Tensor) -> None:
+    def step(self, loss_of: Callable[[], Tensor]) -> None:
+        loss = self.evaluate(loss_of)
         if not loss.isfinite():
             raise UserError(f"The loss became {loss.item()} at step {self.done}. Try a lower lr.")
         if self.schedule.one_cycle:
@@ -49,6 +54,23 @@ class Descent:
         loss.backward()
         self.optimiser.step()
         self.done += 1
+        if self.done == self.steps:
+            self._finish()
+
+    def _finish(self) -> None:
+        share_buffers(self.network)
+        # No later loss would show what the last step broke.
+        if not all(weight.isfinite().all() for weight in self.network.parameters()):
+            raise UserError("The weights became NaN at the last step. Try a lower lr.")
+
+    def state_dict(self) -> dict[str, Any]:
+        weights, moments = self.network.state_dict(), self.optimiser.state_dict()
+        return {"done": self.done, "weights": weights, "moments": moments}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.done = state["done"]
+        self.network.load_state_dict(state["weights"])
+        self.optimiser.load_state_dict(state["moments"])
 
 
 def one_cycle(done: float, warm_up: float = 0.1) -> float:
@@ -60,9 +82,11 @@ def one_cycle(done: float, warm_up: float = 0.1) -> float:
 
 def batches(count: int, schedule: Schedule) -> Iterable[np.ndarray]:
     size, steps = min(schedule.batch, count), schedule.steps(count)
+    # A generator of its own, so that a resumed loop can skip batches and disturb nothing.
+    random = np.random.default_rng(int(torch.randint(2**62, ())))
 
     def endless() -> Iterator[np.ndarray]:
         while True:
-            yield from torch.randperm(count)[: count - count % size].view(-1, size).numpy()
+            yield from random.permutation(count)[: count - count % size].reshape(-1, size)
 
     return progress(islice(endless(), steps), "Training", steps)

@@ -1,11 +1,12 @@
 """A trained network together with its card."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import nn
 
 from orderlearn.core.errors import UserError
@@ -24,24 +25,31 @@ class Ranker(nn.Module):
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.card = card
+        self.notes: dict[str, bytes] = {}  # files for the report, which are no part of the model
 
     def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
         """The costly half of estimation. It sees no label and no group."""
         raise NotImplementedError
 
     def save(self, folder: Path, weights: bool = True) -> None:
-        self.card.save(folder)
-        if weights:
-            state = {name: tensor.contiguous() for name, tensor in self.state_dict().items()}
-            (folder / WEIGHTS).write_bytes(save(state))
+        if not weights:
+            self.card.but(sha256=None).save(folder)
+            return
+        content = save({name: tensor.contiguous() for name, tensor in self.state_dict().items()})
+        self.card.but(sha256=sha256(content).hexdigest()).save(folder)
+        (folder / WEIGHTS).write_bytes(content)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         ranker = cls(Card.load(folder))
+        damaged = UserError(f"{folder / WEIGHTS} is missing, damaged or another model's")
         try:
-            ranker.load_state_dict(load_file(folder / WEIGHTS))
+            content = (folder / WEIGHTS).read_bytes()
+            ranker.load_state_dict(load(content))
         except (OSError, RuntimeError, SafetensorError):
-            raise UserError(f"{folder / WEIGHTS} is missing, damaged or another model's") from None
+            raise damaged from None
+        if ranker.card.sha256 not in (None, sha256(content).hexdigest()):
+            raise damaged
         return ranker.to(device()).eval()
 
 

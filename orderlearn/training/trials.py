@@ -3,21 +3,37 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from orderlearn.core.files import remove, whole
+from orderlearn.core.processes import is_first, wait_for_all
+from orderlearn.core.work import Work
 from orderlearn.models.trials import Trial, copy_split, trials
+from orderlearn.training.checkpoints import checkpoints_in
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import seed_everything
 from orderlearn.training.ranker import Ranker
 
 
 def run_trials(
-    train: Callable[[Trial], Ranker], split: Path, seeds: int, out: Path, scored: Inputs | None
+    train: Callable[[Trial], Ranker], split: Path, seeds: int, work: Work, scored: Inputs | None
 ) -> None:
     """Save each trial's network and, unless a later stage finishes it, its held-out outcomes."""
-    copy_split(split, out)
+    if is_first():
+        copy_split(split, work.out)
     for trial in trials(split, seeds):
+        if trial.folder(work.out).exists():
+            continue
+        wait_for_all()
         seed_everything(trial.seed)
-        ranker = train(trial)
-        # Once scored, only the first fold's weights are used again, and there may be 82 folds.
-        ranker.save(trial.folder(out), weights=scored is None or trial.fold == 0)
-        if scored:
-            ranker.outcomes(scored, trial.held_out["row"].to_numpy()).save(trial.folder(out))
+        with checkpoints_in(trial.folder(work.checkpoints)):
+            ranker = train(trial)
+        outcomes = scored and ranker.outcomes(scored, trial.held_out["row"].to_numpy())
+        if not is_first():
+            continue
+        with whole(trial.folder(work.out)) as folder:
+            # Once scored, only the first fold's weights are used again, and there may be 82 folds.
+            ranker.save(folder, weights=scored is None or trial.fold == 0)
+            for name, content in ranker.notes.items():
+                (folder / name).write_bytes(content)
+            if outcomes:
+                outcomes.save(folder)
+        remove(trial.folder(work.checkpoints))

@@ -55,6 +55,14 @@ def test_a_model_that_does_not_fit_is_refused(graded, fruit, tmp_path, change, m
         orderlearn.load(card.parent).predict(fruit)
 
 
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:-9] + bytes(9)])
+def test_cut_or_altered_weights_are_refused(graded, tmp_path, damage):
+    weights = shutil.copytree(graded, tmp_path / "model") / "weights.safetensors"
+    weights.write_bytes(damage(weights.read_bytes()))
+    with pytest.raises(UserError, match="damaged"):
+        orderlearn.load(weights.parent)
+
+
 def test_each_image_gets_a_row_in_order_and_only_a_face_an_estimate(aged, tmp_path):
     draw_face(35, "Female", "Asian", 999, 0).save(tmp_path / "b.JPG", "JPEG")
     Image.new("RGB", (99, 99), "grey").save(tmp_path / "a.png")

@@ -3,8 +3,10 @@ import io
 import shutil
 import tarfile
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -31,8 +33,8 @@ def md5(path):
 class Host:
     """UTKFace and its split, served on the loopback interface."""
 
-    def __init__(self, folder, url, requests):
-        self.folder, self.url, self.requests = folder, url, requests
+    def __init__(self, folder, url, requests, faults):
+        self.folder, self.url, self.requests, self.faults = folder, url, requests, faults
         self.served, self.out, self.copies = folder / "served", folder / "out", folder / "copies"
         (self.served / "UTKFace").mkdir()
         self.out.mkdir()
@@ -53,18 +55,22 @@ class Host:
 
 
 @pytest.fixture
-def host(tmp_path):
-    requests = []
+def host(tmp_path, monkeypatch):
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
+    requests, faults = [], []
 
     class Handler(SimpleHTTPRequestHandler):
         def log_message(self, *_):
             requests.append(self.path)
 
+        def copyfile(self, source, outputfile):
+            outputfile.write(faults.pop()(source.read()) if faults else source.read())
+
     (tmp_path / "served").mkdir()
     handler = partial(Handler, directory=tmp_path / "served")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield Host(tmp_path, f"http://127.0.0.1:{server.server_port}/", requests)
+        yield Host(tmp_path, f"http://127.0.0.1:{server.server_port}/", requests, faults)
         server.shutdown()
 
 
@@ -107,6 +113,27 @@ def test_a_download_with_another_hash_is_refused_and_not_kept(host):
     with pytest.raises(UserError, match=r"MD5.*Put your copy"):
         host.download(md5="0" * 32)
     assert not list(host.copies.iterdir())
+
+
+def test_a_cut_or_corrupt_download_is_tried_again(host):
+    host.faults += [lambda data: data[:50], lambda data: data[::-1]]
+    assert len(host.download()) == 4
+    assert host.requests.count("/UTKFace.tar.gz") == 3
+
+
+def test_a_download_that_is_always_cut_is_not_kept(host):
+    host.faults += [lambda data: data[:50]] * 3
+    with pytest.raises(UserError, match="Cannot download"):
+        host.download()
+    assert not list(host.copies.iterdir())
+
+
+@pytest.mark.parametrize("name", ["../outside.jpg", "/outside.jpg", "a\\..\\..\\outside.jpg"])
+def test_a_zip_whose_paths_leave_its_folder_is_refused(host, name):
+    with zipfile.ZipFile(host.folder / "escaping.zip", "w") as archive:
+        archive.writestr(name, "")
+    with pytest.raises(UserError, match="not safe"):
+        host.download(path=host.folder / "escaping.zip")
 
 
 def test_missing_data_says_where_to_put_it(host):

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 import timm
 import torch
@@ -6,9 +5,10 @@ import transformers
 
 from orderlearn import UserError
 from orderlearn.datasets.drawing import draw_scene
-from orderlearn.encoders.embed import FrozenEncoder, centre_pixels
+from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.hardware import gains_from_int8
 from orderlearn.encoders.int8 import Int8Linear
+from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.images.crops import encode_crop
@@ -29,7 +29,7 @@ def vit(tmp_path_factory):
 
 
 def features(crops=CROPS, **settings):
-    return np.concatenate(list(FrozenEncoder(EncoderSettings(**settings))(crops))).astype(float)
+    return FrozenEncoder(EncoderSettings(**settings))(crops).astype(float)
 
 
 def test_a_transformer_gives_its_token_means_after_blocks_6_8_10_and_12(vit):

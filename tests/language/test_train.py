@@ -8,7 +8,7 @@ from torch.nn.functional import normalize
 
 import orderlearn
 from orderlearn.datasets.drawing import draw_scene
-from orderlearn.encoders.embed import centre_pixels
+from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.images.crops import encode_crop

@@ -44,7 +44,8 @@ def test_every_path_in_a_command_is_declared(name):
     stage = STAGES[name]
     paths = {word for word in stage["cmd"].split() if word.startswith(("data/", "models/"))}
     # Downloads are checked by their hashes, and the report is given the folder above its inputs.
-    assert paths - {*stage["deps"], *stage["outs"]} <= {"data/sources", "data/${preset}"}
+    outs = [out if isinstance(out, str) else next(iter(out)) for out in stage["outs"]]
+    assert paths - {*stage["deps"], *outs} <= {"data/sources", "data/${preset}"}
 
 
 def test_the_packages_that_stages_pass_through_hold_no_code():

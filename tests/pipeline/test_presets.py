@@ -126,7 +126,7 @@ def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(
         "crowdbeauty_l2rclip": 40,
     }
     assert {run: found[run]["n"] for run in counts} == counts
-    drawn = {path.stem for path in (project / "reports/paper/figures").iterdir()}
+    drawn = {path.stem for path in (project / "reports/paper").glob("*/*.png")}
     assert {f"figure_s{number}" for number in (1, 2, 3, 4)} < drawn
     for name in ("s1", "s2_shots", "s2_shift", "s3", "s4", "s5"):
         assert "not run" not in (project / f"reports/paper/tables/table_{name}.md").read_text()

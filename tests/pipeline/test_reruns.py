@@ -1,35 +1,18 @@
 """With real DVC: only what changed runs again. Each test leaves the project up to date."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
 from orderlearn.core.settings import read_yaml
-from tests.support.projects import command, new_project, tiny_params, write_params
+from tests.support.projects import command, edit, new_project, ran, set_param, tiny_params
 
 TRAINING = {"pretrain@order", "select_references@order"}
 
 
-def ran(done):
-    return set(re.findall(r"Running stage '(.+)'", done.stdout))
-
-
 def repro(project):
     return ran(command(project, "dvc", "repro"))
-
-
-def set_param(project, section, **values):
-    params = read_yaml(project / "params.yaml")
-    params[section] |= values
-    write_params(project, params)
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def metrics(project):

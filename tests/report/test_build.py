@@ -20,7 +20,7 @@ def row(rows, **wanted):
 def test_every_output_exists_before_any_run(tmp_path, preset):
     out = report(tmp_path, {}, preset)
     names = {"index.html", "metrics.json", "aggregates.json", "tables", "figures", "curves"}
-    assert {path.name for path in out.iterdir()} == {*names, "predictions"}
+    assert {path.name for path in out.iterdir()} == {*names, "predictions", "pictures"}
     assert all((out / "tables" / f"table_{n}.tex").exists() for n in range(1, 10))
 
 
@@ -68,7 +68,10 @@ def test_the_papers_tables_hold_the_planted_errors(tmp_path):
     assert "ch1 for geometric_10" in table(out, "table_8")[0]["notes"]
     assert table(out, "table_9")[0]["1CH: MAE"] == "3.0"
     figures = {path.stem for path in (out / "figures").iterdir()}
-    assert figures == {"cs_curves", *(f"figure_{n}" for n in (3, 4, 5, 6, 8, 9))}
+    assert figures == {"cs_curves", *(f"figure_{n}" for n in (3, 5, 6))}
+    # What shows a face is not pushed, and so must not be inside the page.
+    assert {path.stem for path in (out / "pictures").iterdir()} == {f"figure_{n}" for n in "489"}
+    assert (out / "index.html").read_text("utf-8").count("data:image/png") == len(figures)
 
 
 def test_the_papers_own_setup_is_not_said_to_differ(tmp_path):

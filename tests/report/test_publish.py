@@ -35,7 +35,7 @@ def edit_params(project, old, new):
 
 def test_only_aggregates_are_published(tmp_path):
     out = report(tmp_path, {"ch6": result(groups=GROUPS, chains=GROUPS)})
-    assert (out / "figures" / "figure_8.png").exists()
+    assert (out / "pictures" / "figure_8.png").exists()
     (out / "tables" / "stray.csv").write_text("secret_0.jpg")
     edit_params(tmp_path, "images: 1002", "images: 1002\n      path: /home/secret/fgnet")
     publish(tmp_path)

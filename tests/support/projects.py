@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -86,15 +87,36 @@ def tiny_params():
     }
 
 
+def set_param(project, section, **values):
+    params = read_yaml(project / "params.yaml")
+    params[section] |= values
+    write_params(project, params)
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def activated(**environment):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    return os.environ | {"PATH": path} | environment
+
+
 def command(folder, *words, check=True, **environment):
     """Run a command as a user would, with this environment's programs on PATH."""
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     done = subprocess.run(
-        words,
-        cwd=folder,
-        env=os.environ | {"PATH": path} | environment,
-        capture_output=True,
-        text=True,
+        words, cwd=folder, env=activated(**environment), capture_output=True, text=True
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def ran(done):
+    return set(re.findall(r"Running stage '(.+)'", done.stdout))
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}

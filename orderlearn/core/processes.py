@@ -1,0 +1,55 @@
+"""The processes that torchrun started. Without it there is one, and nothing here imports torch."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+# The others wait while the first selects references or writes.
+PATIENCE = timedelta(hours=12)
+
+
+def launched() -> bool:
+    return "TORCHELASTIC_RUN_ID" in os.environ
+
+
+def process_count() -> int:
+    return int(os.environ["WORLD_SIZE"]) if launched() else 1
+
+
+def process_number() -> int:
+    """Torch's "rank", which means a label here."""
+    return int(os.environ["RANK"]) if launched() else 0
+
+
+def is_first() -> bool:
+    return process_number() == 0
+
+
+def own_share(count: int) -> slice:
+    """This process's stretch of so many items."""
+    start, stop = (count * (process_number() + i) // process_count() for i in (0, 1))
+    return slice(start, stop)
+
+
+@contextmanager
+def joined() -> Iterator[None]:
+    if not launched():
+        yield
+        return
+    import torch
+
+    if torch.cuda.is_available():
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    backend = "nccl" if torch.cuda.is_available() else "gloo"
+    torch.distributed.init_process_group(backend, timeout=PATIENCE)
+    yield
+    wait_for_all()
+    torch.distributed.destroy_process_group()
+
+
+def wait_for_all() -> None:
+    if launched():
+        import torch
+
+        torch.distributed.barrier()
