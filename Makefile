@@ -7,7 +7,7 @@ INSTALLED := $(VENV)/.installed
 # Passed through the environment, so that the shell reads them as text.
 export PRESET STUDY
 
-.PHONY: repro test test-real-data lint publish
+.PHONY: repro test test-real-data lint publish bench
 
 repro: $(INSTALLED)
 	@$(BIN)/python -m orderlearn repro --preset "$$PRESET" --study "$$STUDY"
@@ -25,6 +25,10 @@ lint: $(INSTALLED)
 
 publish: $(INSTALLED)
 	$(BIN)/python -m orderlearn.report.publish
+
+bench: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks.speed
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -288,7 +288,7 @@ prompts:
   crowdbeauty_l2rclip:     {features: crowdbeauty_clip, split: crowdbeauty, template: "{} quality."}
 
 adapt:
-  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null}
+  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null, posterior: false}
 
 evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
 runs:

@@ -1,4 +1,4 @@
-# UTKFace and FG-NET with a frozen SigLIP encoder, for a laptop CPU. See docs/parameters.md.
+# UTKFace and FG-NET with a frozen SigLIP 2 encoder, for a laptop CPU. See docs/parameters.md.
 preset: public
 
 sources:
@@ -52,8 +52,8 @@ sample:
   shift_40_90: {dataset: utkface, published: utk_21_60, shift: {ranks: 40, of: 62, lose: 90}}
 
 embed:
-  utkface:       {dataset: utkface, encoder: google/siglip-base-patch16-224, size: 224, int8: true}
-  fgnet:         {dataset: fgnet, encoder: google/siglip-base-patch16-224, size: 224, int8: true}
+  utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
+  fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
@@ -203,7 +203,8 @@ prompts:
 
 adapt:
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet}
-  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet}
+  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, posterior: false}
+  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
 evaluate: {votes: soft, two_step: false, per_class: 5, tolerance: 5}
 runs:
@@ -244,6 +245,7 @@ runs:
   utk_all:              {study: fgnet, model: utk_all}
   fgnet_lopo:           {study: fgnet, model: fgnet_lopo}
   fgnet_lopo_15_69:     {study: fgnet, model: fgnet_lopo, labels: [15, 69]}
+  fgnet_lopo_mc:        {study: fgnet, model: fgnet_lopo_mc}
   fgnet_balanced:       {study: fgnet, model: fgnet_balanced}
   fgnet_balanced_15_69: {study: fgnet, model: fgnet_balanced, labels: [15, 69]}
   fgnet_mv:             {study: fgnet, model: fgnet_mv}

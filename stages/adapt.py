@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from orderlearn.comparator.adapt import adapt
 from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.references import adapt
 from orderlearn.comparator.settings import Adaptation
 from orderlearn.models.trials import Trial, check_unseen, seeds_in
+from orderlearn.sampling.units import units
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.trials import run_trials
@@ -29,7 +30,8 @@ def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> Non
     def train(trial: Trial) -> OrderNetwork:
         if trial.seed not in networks:
             networks[trial.seed] = OrderNetwork.load(trial._replace(fold=0).folder(parent))
-        adapt(networks[trial.seed], Examples.of(inputs, trial.rows), settings)
+        rows = trial.rows[trial.rows["side"] == "train"]
+        adapt(networks[trial.seed], Examples.of(inputs, rows), units(rows).to_numpy(), settings)
         return networks[trial.seed]
 
     with resuming("adapt", settings, [parent, features, split], out, inputs.are_pixels) as work:

@@ -5,9 +5,9 @@ import copy
 import pandas as pd
 
 from orderlearn.api.preprocessor import name_skipped
+from orderlearn.comparator.adapt import adapt
 from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.references import adapt
-from orderlearn.comparator.settings import Selection
+from orderlearn.comparator.settings import AdaptSettings
 from orderlearn.core.errors import UserError
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.sampling.rectify import rectify
@@ -27,7 +27,11 @@ def adapted(
 
     Every image may become a reference, so the intervals come from cross-validation.
     """
-    network, selection = copy.deepcopy(network), Selection(keep=network.card.rule.per_class)
+    network, selection = copy.deepcopy(network), AdaptSettings(keep=network.card.rule.per_class)
+
+    def adapt_to(rows: pd.DataFrame) -> None:
+        adapt(network, Examples.of(inputs, rows), units(rows).to_numpy(), selection)
+
     given = given[given["problem"] == ""]
     rectified, _ = rectify(given, RectifySettings())
     name_skipped(rectified)
@@ -44,11 +48,11 @@ def adapted(
         ) from None
     tables = []
     for _, fold in rows.groupby("fold"):
-        adapt(network, Examples.of(inputs, fold), selection)
+        adapt_to(fold[fold["side"] == "train"])
         test = fold[fold["side"] == "test"]
         outcomes = network.outcomes(inputs, test["row"].to_numpy())
         tables.append(predict_rows(network.card, outcomes, test))
     found = pd.concat(tables, ignore_index=True).assign(side="validation")
-    adapt(network, Examples.of(inputs, usable.assign(side="train")), selection)
+    adapt_to(usable.assign(side="train"))
     network.card, found = calibrate(network.card, found)
     return network, found

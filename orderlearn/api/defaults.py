@@ -5,7 +5,9 @@ import numpy as np
 from orderlearn.order.ranks import ranks_of
 from orderlearn.order.relations import Order, Scale
 
-ENCODER = "google/siglip-base-patch16-224"
+ENCODER = "google/siglip2-base-patch16-224"
+SIGLIPS = (ENCODER, "google/siglip-base-patch16-224")
+DEGRADE_EVERY = 8
 # A hundred images make one batch an epoch, which is too few steps to learn from.
 MIN_STEPS = 300
 FEWEST_AGES, OLDEST = 20, 130

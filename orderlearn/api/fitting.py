@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from orderlearn.api import defaults
@@ -38,16 +39,17 @@ def fit(
 ) -> Model:
     """Train on a table with `image` and `label`, or on a folder of class folders.
 
-    The options are those of `orderlearn fit`: `faces`, `encoder`, `size`, `end_to_end`, `order`,
-    `method`, `chains`, `scale`, `tau`, `template`, `ablation`, `epochs`, `lr` and `seed`.
+    The options are those of `orderlearn fit`: `faces`, `encoder`, `size`, `end_to_end`, `sample`,
+    `order`, `method`, `chains`, `scale`, `tau`, `template`, `ablation`, `epochs`, `lr` and `seed`.
     """
     chosen = FitOptions.parse(options)
     if out is not None:
         check_out(Path(out), overwrite)
     labelled = read_labelled(Path(labels), chosen.order)
-    _check_before_embedding(labelled.rows, chosen)
-    preprocessor = Preprocessor(chosen.preprocessing())
-    given, inputs = preprocessor.dataset(labelled.rows)
+    used = _sampled(labelled.rows, chosen)
+    _check_before_embedding(used, chosen)
+    preprocessor = Preprocessor(chosen.preprocessing(chosen.are_ages(used["label"].to_numpy())))
+    given, inputs = preprocessor.dataset(used, to_train=True)
     rows = _hold_out(given, chosen.seed)
     ranker = train(inputs, rows, chosen, labelled.grades)
     held_out = rows[rows["side"] != "train"]
@@ -62,6 +64,17 @@ def fit(
             model.scores[side] = score(model.card, found[found["side"] == side]).summary
             note(describe(side.title(), model.scores[side]))
     return model
+
+
+def _sampled(rows: pd.DataFrame, options: FitOptions) -> pd.DataFrame:
+    """Evenly spaced in the order of the labels, so the lowest and highest stay. So do test rows."""
+    fitted = rows[rows["split"] != "test"]
+    if options.sample is None or options.sample >= len(fitted):
+        return rows
+    ordered = fitted.sample(frac=1, random_state=options.seed).sort_values("label", kind="stable")
+    kept = ordered.index[np.linspace(0, len(ordered) - 1, options.sample).round().astype(int)]
+    note(f"Using {len(kept):,} of {len(fitted):,} images")
+    return rows.drop(fitted.index.difference(kept)).reset_index(drop=True)
 
 
 def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
@@ -81,8 +94,7 @@ def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
     if options.uses_order:
         options.ordering(rows["label"].to_numpy())
     if options.uses_language:
-        ages = not options.order and defaults.are_ages(rows["label"].to_numpy(), options.faces)
-        if not (options.template or ages):
+        if not (options.template or options.are_ages(rows["label"].to_numpy())):
             raise UserError('These labels need a sentence, such as --template "a {} apple."')
         names = rank_words(ranks_of(rows["label"].to_numpy()).tolist(), options.order)
         create_prompts(TextTower(options.encoder), names, options.prompting())

@@ -21,6 +21,7 @@ class FitOptions(Settings):
     encoder: str = defaults.ENCODER
     size: int = Field(224, ge=16, le=1024)
     end_to_end: bool = False
+    sample: PositiveInt | None = None
     order: tuple[str, ...] = ()
     method: Literal["order", baselines.Method, language.Method] = "order"
     chains: Literal["group"] | PositiveInt = 1
@@ -52,14 +53,19 @@ class FitOptions(Settings):
     def uses_language(self) -> bool:
         return self.method in get_args(language.Method)
 
-    def preprocessing(self) -> Preprocessing:
+    def are_ages(self, labels: np.ndarray) -> bool:
+        return not self.order and defaults.are_ages(labels, self.faces)
+
+    def preprocessing(self, ages: bool) -> Preprocessing:
         # A folder of weights must still be found from wherever the model is used.
         local = self.encoder != "small" and Path(self.encoder, "config.json").is_file()
         encoder = EncoderSettings(
             encoder=str(Path(self.encoder).resolve()) if local else self.encoder,
             size=self.size,
             trained=self.end_to_end,
-            int8=self.encoder == defaults.ENCODER,  # its cost is measured for this one alone
+            int8=self.encoder in defaults.SIGLIPS,  # its cost is measured for these alone
+            # An old print shows the same age, but not the same ripeness or sharpness.
+            degrade_every=defaults.DEGRADE_EVERY if ages and not self.end_to_end else None,
         )
         alignment = AlignSettings(faces=self.faces, size=self.size)
         return Preprocessing(alignment=alignment, encoder=encoder)
@@ -78,7 +84,7 @@ class FitOptions(Settings):
         values: dict[str, Any] = {"min_steps": defaults.MIN_STEPS}
         if self.epochs:
             values = {"epochs": self.epochs}
-        if self.encoder != defaults.ENCODER:
+        if self.encoder not in defaults.SIGLIPS:
             values["dropout"] = 0.3  # on validation data, DINOv2 and VGG16 want less than SigLIP
         if self.lr:
             values["lr"] = self.lr

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ from orderlearn.core.progress import note, progress
 from orderlearn.datasets.manifest import as_manifest
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.faces.align import Crop, align
+from orderlearn.images.degrade import degraded
 from orderlearn.images.files import read_file
 from orderlearn.models.card import Preprocessing
 from orderlearn.sampling.rectify import with_crops
@@ -40,17 +42,24 @@ class Preprocessor:
         data = self.frozen(crops) if self.frozen else list(crops)
         return Inputs(self.preprocessing, data)
 
-    def dataset(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, Inputs]:
+    def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> tuple[pd.DataFrame, Inputs]:
         """The manifest and inputs of labelled images. Those with a `problem` are named."""
-        records = []
+        records, views = [], []
+        wanted = self.preprocessing.encoder.degraded_rows(len(rows) if to_train else 0)
 
         def crops() -> Iterator[bytes]:
             found = self.crops(Path(path) for path in rows["path"])
             for crop in progress(found, "Reading images", len(rows)):
+                if len(records) in wanted:
+                    views.append(crop.bytes)
                 records.append(crop[:3])
                 yield crop.bytes
 
         inputs = self.inputs(crops())
+        if self.frozen and views:
+            inputs = replace(
+                inputs, degraded=self.frozen(map(degraded, progress(views, "Degrading")))
+            )
         index = pd.DataFrame(records, columns=Crop._fields[:3], dtype=str)
         given = with_crops(as_manifest(rows), index.assign(image=rows["image"].to_numpy()))
         name_skipped(given)

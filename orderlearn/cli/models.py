@@ -27,9 +27,10 @@ overwrite_option = click.option(
 @click.option("--faces", is_flag=True, help="Find and align the face in each image.")
 @click.option("--order", metavar="A,B,C", help="The names of the grades, lowest first.")
 @click.option(
-    "--encoder", metavar="NAME", help="Hugging Face name, or timm/NAME. [default: SigLIP]"
+    "--encoder", metavar="NAME", help="Hugging Face name, or timm/NAME. [default: SigLIP 2]"
 )
 @click.option("--size", metavar="PX", type=int, help="The encoder's input size. [default: 224]")
+@click.option("--sample", metavar="N", type=int, help="Use only N images, for a quick model.")
 @click.option("--end-to-end", is_flag=True, help="Train the encoder too. Meant for a GPU.")
 @click.option(
     "--method",

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, linear
+from torch.nn.functional import cross_entropy, linear, normalize
 
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.relations import Order, Relation
-from orderlearn.training.extractor import Extractor, mlp
+from orderlearn.training.extractor import Extractor, mean_and_std, mlp
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.ranker import Ranker
 
@@ -83,7 +83,10 @@ class OrderNetwork(Ranker):
         values = np.empty((len(x), len(self.reference_features), len(Relation)), np.float16)
         for part, log_p in self.comparator.log_probabilities(x, self.reference_features):
             values[part] = log_p.exp().half().transpose(1, 2).cpu().numpy()
-        return Outcomes(values, self.types(x))
+        if self.card.posterior is None:
+            return Outcomes(values, self.types(x))
+        cosines = likeness(x, self.reference_features).half().cpu().numpy()
+        return Outcomes(values, self.types(x), cosines)
 
     @torch.no_grad()
     def compare(self, x: Tensor, y: Tensor) -> np.ndarray:
@@ -106,3 +109,9 @@ def comparator_loss(logits: Tensor, relations: Tensor) -> Tensor:
     """Eq. 6, as a mean over the comparable pairs. Logits [N, 3, M], relations [N, M]."""
     pairs = (relations != INCOMPARABLE).sum().clamp_min(1)
     return cross_entropy(logits, relations, ignore_index=INCOMPARABLE, reduction="sum") / pairs
+
+
+def likeness(x: Tensor, references: Tensor) -> Tensor:
+    """Cosines [N, M] of features, once what all the references share is taken out."""
+    mean, std = mean_and_std(references)
+    return normalize((x - mean) / std) @ normalize((references - mean) / std).T

@@ -1,4 +1,4 @@
-"""Reference selection (section 3.3.1), and new references for a trained comparator."""
+"""Reference selection (section 3.3.1)."""
 
 import numpy as np
 import torch
@@ -7,7 +7,7 @@ from orderlearn.comparator.network import OrderNetwork
 from orderlearn.comparator.scores import Instances, reliability
 from orderlearn.comparator.settings import FineTuning, ReferenceSettings, Selection
 from orderlearn.comparator.train import fine_tune
-from orderlearn.order.ranks import nearest_rank, ranks_of
+from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.references import most_reliable
 from orderlearn.training.examples import Examples
 
@@ -23,16 +23,6 @@ def select_references(
         chosen = select(network, examples, extract(network, examples), settings)
         if set(before) == set(in_use(network, chosen, settings)):
             break
-
-
-def adapt(network: OrderNetwork, examples: Examples, settings: Selection) -> None:
-    """Take the references from other data, and leave the weights as they are (Appendix D.1)."""
-    network.order.check(examples.labels)
-    # One chain: a small set would leave each of several with too few ranks.
-    network.name_chains(examples.chain_names)
-    ranks, median = tuple(ranks_of(examples.labels)), float(np.median(examples.labels))
-    network.card = network.card.but(ranks=ranks, median=median, chains_by=None, radius=None)
-    select(network, examples, extract(network, examples), settings)
 
 
 def extract(network: OrderNetwork, examples: Examples) -> Instances:

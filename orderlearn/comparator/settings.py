@@ -42,5 +42,9 @@ class Comparator(PretrainSettings, OnData):
     references: dict[str, object] = Field({})
 
 
-class Adaptation(Selection, OnData):
+class AdaptSettings(Selection):
+    posterior: bool = True
+
+
+class Adaptation(AdaptSettings, OnData):
     init: str

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.linalg import vector_norm
+from torch.nn.functional import interpolate
 
 from orderlearn.encoders.int8 import quantize
 
@@ -28,10 +30,13 @@ class Encoder(nn.Module):
         x = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
         return torch.cat([part.float() for part in self.pooled(x)], 1)
 
-    def trade_precision(self) -> None:
+    def trade_precision(self, size: int) -> None:
         """Become faster on a CPU, and no longer trainable."""
-        quantize(self)
+        blots = 255 * torch.rand(1, 3, 8, 8, generator=torch.Generator())
+        quantize(self, interpolate(blots, size, mode="bilinear"))
 
     def checksum(self) -> float:
         """Tells other weights under the same name apart, however a library arranges them."""
-        return sum(p.detach().double().square().sum().item() for p in self.parameters())
+        return sum(
+            float(vector_norm(p.detach(), dtype=torch.double)) ** 2 for p in self.parameters()
+        )

@@ -36,8 +36,8 @@ class TransformersEncoder(Encoder):
         if "interpolate_pos_encoding" in inspect.signature(self.network.forward).parameters:
             self.options["interpolate_pos_encoding"] = True
 
-    def trade_precision(self) -> None:
-        super().trade_precision()
+    def trade_precision(self, size: int) -> None:
+        super().trade_precision(size)
         if gains_from_bf16():
             transformers.AttentionInterface.register("bf16", _bf16_attention)
             self.network.set_attn_implementation("bf16")

@@ -19,7 +19,7 @@ class FrozenEncoder:
         self.checksum = self.encoder.checksum()
         self.int8 = settings.int8 and gains_from_int8()
         if self.int8:
-            self.encoder.trade_precision()
+            self.encoder.trade_precision(settings.size)
 
     def __call__(self, crops: Iterable[bytes]) -> np.ndarray:
         """Features [N, D] in float16."""

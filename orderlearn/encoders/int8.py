@@ -1,7 +1,13 @@
 """Linear layers in 8-bit integers, for CPUs that multiply those faster."""
 
+from contextlib import ExitStack
+
 import torch
 from torch import Tensor, nn
+
+from orderlearn.encoders.hardware import gains_from_bf16
+
+MOST_ERROR = 0.08  # of a layer's output, as a share of its spread over the tokens
 
 
 class Int8Linear(nn.Module):
@@ -29,10 +35,41 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.bias, y, step, out=y).addcmul_(low, self.row_sums)
 
 
-def quantize(network: nn.Module) -> None:
-    """Replace, in place, the linear layers of the network's repeated blocks."""
-    for blocks in [module for module in network.modules() if isinstance(module, nn.ModuleList)]:
-        for parent in list(blocks.modules()):
-            for name, child in list(parent.named_children()):
-                if type(child) is nn.Linear:
-                    setattr(parent, name, Int8Linear(child))
+class FloatLinear(nn.Module):
+    """In bf16 where that is faster, between layers that work in fp32."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.linear = linear.bfloat16() if gains_from_bf16() else linear
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.linear(x.to(self.linear.weight.dtype)).float()
+
+
+@torch.no_grad()
+def quantize(network: nn.Module, probe: Tensor) -> None:
+    """Replace, in place, the linear layers of the network's repeated blocks.
+
+    A few neurons can be so large that 8 bits leave nothing of the others, as in SigLIP 2's last
+    blocks. Such layers show on any picture, and stay in floats.
+    """
+    faster: dict[nn.Module, nn.Module] = {}
+
+    def judge(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
+        rounded, exact = Int8Linear(linear), exact.flatten(0, -2)
+        errors = rounded(inputs[0]).flatten(0, -2) - exact
+        spread = (exact - exact.median(0).values).norm(dim=1)
+        close = (errors.norm(dim=1) / spread).mean() < MOST_ERROR
+        faster[linear] = rounded if close else FloatLinear(linear)
+
+    lists = [module for module in network.modules() if isinstance(module, nn.ModuleList)]
+    linears = {
+        module for blocks in lists for module in blocks.modules() if type(module) is nn.Linear
+    }
+    with ExitStack() as hooks:
+        for linear in linears:
+            hooks.enter_context(linear.register_forward_hook(judge))
+        network(probe)
+    for parent in list(network.modules()):
+        for name, child in list(parent.named_children()):
+            setattr(parent, name, faster.get(child, child))

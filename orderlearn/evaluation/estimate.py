@@ -7,6 +7,7 @@ from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_interval
 from orderlearn.order.mc_rule import Estimates, mc_estimate
+from orderlearn.order.posterior import posterior_median
 from orderlearn.order.ranks import nearest_rank
 
 
@@ -23,8 +24,11 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
     if card.order is None:
         return _frame(_direct(card, outcomes, chains))
     references = card.reference_table()
-    used = references.in_use(card.rule.per_class, card.rule.total)
     ranks, parts = np.array(card.ranks), []
+    if card.posterior and card.uses_posterior:
+        evidence = outcomes.values, outcomes.likeness, references.labels
+        return _frame(posterior_median(*evidence, ranks, card.order, card.posterior))
+    used = references.in_use(card.rule.per_class, card.rule.total)
     for chain in np.unique(chains):
         rows, own = np.flatnonzero(chains == chain), used & (references.chains == chain)
         for part in np.array_split(rows, len(rows) // 2048 + 1):

@@ -29,7 +29,7 @@ def predict_rows(
     else:
         chains = predicted_chains(card, outcomes)
     found = estimate(card, outcomes, chains)
-    if variants and card.order:
+    if variants and card.order and not card.posterior:
         found = found.assign(**_variants(card, outcomes, chains))
     # A published test image counts even if it cannot be read. Nothing is known of it, then.
     guesses = [name for name in found if name.startswith(("estimate", "with ", "per_class "))]

@@ -13,7 +13,7 @@ from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.order.references import References
 from orderlearn.order.relations import Order
-from orderlearn.order.rule import Rule
+from orderlearn.order.rule import Posterior, Rule
 from orderlearn.training.settings import ChainsBy, Head
 
 FORMAT = 1
@@ -40,6 +40,7 @@ class Card(Settings):
     chains_by: ChainsBy | None = None
     order: Order | None = None
     rule: Rule = Rule()
+    posterior: Posterior | None = None  # where `adapt` found it better than the MC rule
     window: Order | None = None  # MWR's
     neighbours: PositiveInt | None = None  # MWR's and GOL's
     projection: tuple[int, int] | None = None  # language-driven: the pooled and the shared width
@@ -51,6 +52,11 @@ class Card(Settings):
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate({**dict(self), **changes})
+
+    @property
+    def uses_posterior(self) -> bool:
+        """Hard votes and two steps ask for the paper's rule."""
+        return bool(self.posterior) and self.rule.votes == "soft" and not self.rule.two_step
 
     def reference_table(self) -> References:
         return References(*(np.array(column) for column in zip(*self.references, strict=True)))

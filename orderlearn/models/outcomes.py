@@ -14,6 +14,8 @@ class Outcomes(NamedTuple):
     values: np.ndarray
     # The type classifier's scores [N, K].
     types: np.ndarray
+    # For the posterior median: how much each image looks like each reference [N, M].
+    likeness: np.ndarray = np.zeros(0)
 
     @classmethod
     def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":
@@ -22,9 +24,9 @@ class Outcomes(NamedTuple):
         return cls(values, np.zeros_like(values))
 
     def save(self, folder: Path) -> None:
-        np.savez(folder / OUTCOMES, values=self.values, types=self.types)
+        np.savez(folder / OUTCOMES, **self._asdict())
 
     @classmethod
     def load(cls, folder: Path) -> "Outcomes":
         with np.load(folder / OUTCOMES) as arrays:
-            return cls(arrays["values"], arrays["types"])
+            return cls(**arrays)

@@ -71,6 +71,10 @@ def mc_estimate(
         scores = consistency(votes, candidates, references, order)
     best = maximum_consistency(scores)
     doubt = 1 - expected[np.arange(len(best)), best] / made.sum(1)
-    # An input beyond the references lands near their end, and seldom exactly on it.
-    at_edge = (order.relation(candidates[best], candidates[[0, -1]]) == Relation.SIMILAR).any(1)
-    return Estimates(candidates[best], doubt, made.sum(1), at_edge)
+    edge = at_edge(candidates[best], candidates[0], candidates[-1], order)
+    return Estimates(candidates[best], doubt, made.sum(1), edge)
+
+
+def at_edge(estimates: np.ndarray, lowest: float, highest: float, order: Order) -> np.ndarray:
+    """An input beyond the references lands near their end, and seldom exactly on it."""
+    return (order.relation(estimates, [lowest, highest]) == Relation.SIMILAR).any(1)

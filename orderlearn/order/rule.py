@@ -12,3 +12,10 @@ class Rule(Settings):
     two_step: bool = False
     per_class: PositiveInt = 5
     total: PositiveInt | None = None
+
+
+class Posterior(Settings):
+    """How much a comparison, and how much the look, decide a reference's weight."""
+
+    similar: float
+    alike: float

@@ -112,7 +112,8 @@ def departures(records: Sequence[Record], setup: paper.Setup) -> Iterator[str]:
         rules = (
             r.rule for r in records if r.rule and (r.rule.votes, r.rule.two_step) != ("hard", True)
         )
-        yield from differ("The rule differs", map(rule_name, rules), "hard votes, two steps")
+        names = [*map(rule_name, rules), *("a posterior median" for r in records if r.posterior)]
+        yield from differ("The rule differs", names, "hard votes, two steps")
         tolerances = (f"{t:g}" for r in records if (t := r.summary["tolerance"]) != paper.TOLERANCE)
         yield from differ("The tolerance of CS differs", tolerances, str(paper.TOLERANCE))
 

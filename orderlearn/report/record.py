@@ -37,6 +37,7 @@ class Record(Settings):
     method: str
     encoder: EncoderSettings
     rule: Rule | None
+    posterior: bool = False
     noun: str
     grades: tuple[str, ...]
     synthetic: bool
@@ -60,7 +61,8 @@ class Record(Settings):
             summary=result.summary,
             method=method_name(card),
             encoder=card.preprocessing.encoder,
-            rule=card.rule if card.order else None,
+            rule=card.rule if card.order and not card.uses_posterior else None,
+            posterior=card.uses_posterior,
             noun=label_noun(card),
             grades=card.grades,
             synthetic=card.synthetic,

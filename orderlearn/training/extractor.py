@@ -40,11 +40,7 @@ class Extractor(nn.Module):
     def standardise_on(self, inputs: Inputs, rows: np.ndarray) -> None:
         """A trained encoder's features move, so they are left as they come."""
         if self.encoder is None:
-            features = inputs.batch(rows[:: len(rows) // 8192 + 1])
-            self.mean.copy_(features.mean(0))
-            std = features.std(0, correction=0)
-            # A feature that hardly varies in training must not swamp the rest later.
-            self.std.copy_(std.clamp_min(0.05 * std.mean() + 1e-8))
+            self.mean, self.std = mean_and_std(inputs.batch(rows[:: len(rows) // 8192 + 1]))
 
     def forward(self, x: Tensor) -> Tensor:
         return self.reduce(self.encode(x))
@@ -77,6 +73,12 @@ def in_batches(network: nn.Module, inputs: Inputs, rows: np.ndarray, width: int)
         padded = np.resize(part, max(len(part), process_count()))  # no process may go empty
         features[start : start + size] = network(inputs.batch(padded))[: len(part)]
     return features
+
+
+def mean_and_std(features: Tensor) -> tuple[Tensor, Tensor]:
+    """A feature that hardly varies here must not swamp the rest later."""
+    std = features.std(0, correction=0)
+    return features.mean(0), std.clamp_min(0.05 * std.mean() + 1e-8)
 
 
 def mlp(widths: Sequence[int]) -> nn.Sequential:

@@ -150,3 +150,11 @@ def test_bad_input_is_refused_before_an_encoder_is_loaded(fruit, tmp_path, label
         orderlearn.fit(
             fruit_table(fruit, tmp_path / "t.csv", label), encoder="timm/none", **options
         )
+
+
+def test_a_sample_spans_the_labels_and_leaves_test_rows_alone(fruit, tmp_path, capsys):
+    sides = np.where(np.arange(150) % 10 == 3, "test", "train")
+    table = fruit_table(fruit, tmp_path / "t.csv", split=sides)
+    model = orderlearn.fit(table, sample=40, epochs=1, **SMALL)
+    assert "32 train, 15 test, 8 validation" in capsys.readouterr().err
+    assert len(model.card.ranks) == 5

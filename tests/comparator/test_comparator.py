@@ -7,10 +7,15 @@ import torch
 
 from orderlearn import UserError
 from orderlearn.comparator import references
+from orderlearn.comparator.adapt import adapt
 from orderlearn.comparator.network import INCOMPARABLE, TernaryClassifier, comparator_loss
-from orderlearn.comparator.references import adapt, extract, select_references
+from orderlearn.comparator.references import extract, select_references
 from orderlearn.comparator.scores import affinity, reliability
-from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings, Selection
+from orderlearn.comparator.settings import (
+    AdaptSettings,
+    PretrainSettings,
+    ReferenceSettings,
+)
 from orderlearn.comparator.train import comparable_relations, pretrain
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import minimise, seed_everything
@@ -128,7 +133,8 @@ def test_new_references_mend_a_shift_without_training(one_chain):
     inputs, fold = made_up(seed=1)
     fold["label"] += 5
     before = error(predictions(network, inputs, fold))
-    adapt(network, Examples.of(inputs, fold), Selection())
+    examples = Examples.of(inputs, fold)
+    adapt(network, examples, examples.rows, AdaptSettings(posterior=False))
     assert error(predictions(network, inputs, fold)) < 1 < 4 < before
     for ours, theirs in zip(network.parameters(), one_chain[0].parameters(), strict=True):
         assert torch.equal(ours, theirs)

@@ -7,7 +7,7 @@ from orderlearn import UserError
 from orderlearn.datasets.drawing import draw_scene
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.hardware import gains_from_int8
-from orderlearn.encoders.int8 import Int8Linear
+from orderlearn.encoders.int8 import Int8Linear, quantize
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
@@ -74,6 +74,20 @@ def test_int8_is_close_to_fp32_and_ignores_batch_mates():
     with torch.no_grad():
         assert (quantized(x) - linear(x))[0].std() < 0.02 * linear(x)[0].std()
         assert torch.equal(quantized(x)[:1], quantized(x[:1]))
+
+
+@pytest.mark.skipif(not gains_from_int8(), reason="this machine does not use int8")
+def test_a_layer_that_a_huge_neuron_would_drown_stays_in_floats():
+    torch.manual_seed(0)
+    first, second = network = torch.nn.ModuleList(torch.nn.Linear(64, 64) for _ in range(2))
+    network.forward = lambda x: network[1](network[0](x))
+    with torch.no_grad():
+        first.bias[0], second.weight[:, 0] = 1000, 0
+        x = torch.randn(2, 9, 64)
+        exact = network(x)
+        quantize(network, torch.randn(1, 9, 64))
+        assert [isinstance(layer, Int8Linear) for layer in network] == [True, False]
+        assert (network(x) - exact).std() < 0.03 * exact.std()
 
 
 @pytest.mark.parametrize("int8", [False, True])

@@ -1,0 +1,37 @@
+"""The public datasets as plain image files, which is what the peers take."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from orderlearn.core.settings import read_yaml
+from orderlearn.datasets.download import match, read_source
+from orderlearn.datasets.fetch import fetch_images, fetch_list
+from orderlearn.datasets.lists import utk_21_60
+from orderlearn.datasets.registry import READERS
+from orderlearn.datasets.settings import Sources
+from orderlearn.faces.align import align
+from orderlearn.faces.settings import AlignSettings
+
+COPIES = Path("data/sources")
+SOURCES = Sources.parse(read_yaml(Path("presets/public.yaml"))["sources"])
+
+
+def files_of(name: str, scratch: Path) -> pd.DataFrame:
+    source = SOURCES.images[name]
+    return read_source(name, fetch_images(READERS[name].NAME, source, COPIES), source, scratch)
+
+
+def utk_rows(scratch: Path) -> pd.DataFrame:
+    """`path`, `label` and `side` of the standard 21–60 split, shuffled."""
+    files = files_of("utkface", scratch)
+    listed = match(utk_21_60(partial(fetch_list, SOURCES.lists["utk_21_60"], COPIES)), files)
+    rows = listed[["image", "label", "side"]].merge(files[["image", "path"]])
+    return rows.sample(frac=1, random_state=0, ignore_index=True)
+
+
+def crops_of(paths: Iterable[Path], size: int) -> list[bytes]:
+    files = ((path.read_bytes(), True) for path in paths)
+    return [crop.bytes for crop in align(files, AlignSettings(size=size))]
