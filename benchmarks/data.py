@@ -27,7 +27,8 @@ def files_of(name: str, scratch: Path) -> pd.DataFrame:
 def utk_rows(scratch: Path) -> pd.DataFrame:
     """`path`, `label` and `side` of the standard 21–60 split, shuffled."""
     files = files_of("utkface", scratch)
-    listed = match(utk_21_60(partial(fetch_list, SOURCES.lists["utk_21_60"], COPIES)), files)
+    listed = utk_21_60(partial(fetch_list, SOURCES.lists["utk_21_60"], COPIES))
+    listed = match(listed.reset_index(drop=True), files)
     rows = listed[["image", "label", "side"]].merge(files[["image", "path"]])
     return rows.sample(frac=1, random_state=0, ignore_index=True)
 
