@@ -28,7 +28,7 @@ publish: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
-	$(BIN)/python -m benchmarks.speed
+	CUDA_VISIBLE_DEVICES= $(BIN)/python -m benchmarks.speed
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -30,6 +30,7 @@ def compare(photos: list[Path]) -> dict[str, float]:
     return {
         "ours": seconds,
         "peer": peer,
+        "as_good": faces >= peer_faces and error <= peer_error,
         "peer_batch": batch,
         "ours_faces": faces,
         "peer_faces": peer_faces,

@@ -21,6 +21,7 @@ from orderlearn.order.metrics import mae
 from orderlearn.training.inputs import Inputs
 
 IMAGES, BATCHES = 640, (4, 16, 32)
+MOST_COST = 0.02  # in MAE
 
 
 def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
@@ -48,7 +49,8 @@ def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
         found[side] = seconds
         found[f"{side}_mae"] = mae(labels, _estimates(network, features))
         found[f"{side}_ridge_mae"] = mae(labels, _left_out_estimates(features, labels))
-    return found
+    costs = (found[f"ours_{name}"] - found[f"peer_{name}"] for name in ("mae", "ridge_mae"))
+    return found | {"as_good": max(costs) <= MOST_COST}
 
 
 def _estimates(network: OrderNetwork, features: np.ndarray) -> np.ndarray:

@@ -5,18 +5,25 @@ from statistics import median
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from benchmarks.clock import timed
 from orderlearn.comparator.network import OrderNetwork
 from orderlearn.evaluation.estimate import estimate
+from orderlearn.order.mc_rule import maximum_consistency
 
 IMAGES, REPEATS = 3287, 9
+
+
+def concatenated(network: OrderNetwork, x: Tensor, y: Tensor) -> Tensor:
+    """The logits of each x with its own y, as Figure 2 draws it."""
+    return network.comparator.rest(network.comparator.first(torch.cat([x, y], 1)).relu())
 
 
 @torch.no_grad()
 def compare(model: Path) -> dict[str, float]:
     network = OrderNetwork.load(model)
-    card, comparator, references = network.card, network.comparator, network.reference_features
+    card, references = network.card, network.reference_features
     # The time does not depend on the values, so mixtures of references stand for test images.
     pairs = torch.randint(len(references), (2, IMAGES), generator=torch.Generator())
     x, ranks = references[pairs].mean(0), np.array(card.ranks)
@@ -28,9 +35,8 @@ def compare(model: Path) -> dict[str, float]:
         implied = torch.from_numpy(network.order.relation(card.reference_table().labels, ranks))
         consistency = x.new_zeros(len(x), len(ranks))
         for y, relations in zip(references, implied, strict=True):
-            logits = comparator.rest(comparator.first(torch.cat([x, y.expand_as(x)], 1)).relu())
-            consistency += logits.softmax(1)[:, 2 - relations]
-        return ranks[consistency.argmax(1).cpu().numpy()]
+            consistency += concatenated(network, x, y.expand_as(x)).softmax(1)[:, 2 - relations]
+        return ranks[maximum_consistency(consistency.numpy())]
 
     same = float((ours() == peer()).mean())
     seconds = {

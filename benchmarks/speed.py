@@ -22,7 +22,7 @@ def main() -> None:
 
     def record(name: str, found: dict[str, float]) -> None:
         found = {"ratio": found["peer"] / found["ours"], **found}
-        results[name] = {key: round(value, 4) for key, value in found.items()}
+        results[name] = {k: round(v, 4) if isinstance(v, float) else v for k, v in found.items()}
         click.echo(f"{name}: {results[name]}")
 
     with TemporaryDirectory() as scratch:

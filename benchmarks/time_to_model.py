@@ -35,7 +35,8 @@ def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
     for name, bf16 in (("peer", False), ("peer_bf16", True)):
         found[name], network = timed(_train, train, bf16)
         found[f"{name}_mae"] = mae(test["label"].to_numpy(), _predict(network, test))
-    return found | {"ratio_bf16": found["peer_bf16"] / found["ours"]}
+    as_good = found["ours_mae"] <= found["peer_mae"]
+    return found | {"ratio_bf16": found["peer_bf16"] / found["ours"], "as_good": as_good}
 
 
 def _train(rows: pd.DataFrame, bf16: bool) -> nn.Module:

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from benchmarks.clock import timed
 from benchmarks.data import crops_of
+from benchmarks.scoring import concatenated
 from orderlearn.comparator.network import OrderNetwork
 from orderlearn.comparator.references import extract, select
 from orderlearn.comparator.settings import PretrainSettings, Selection
@@ -58,9 +59,7 @@ def _one_partner_loss(training: Examples, network: OrderNetwork, x: Examples) ->
     y = training[torch.multinomial(allowed.float(), 1)[:, 0].numpy()]
     relations = torch.tensor(network.order.relation(x.labels, y.labels).diagonal())
     features = network.extractor(x.inputs.batch(np.concatenate([x.rows, y.rows]), augmented=True))
-    left, right = features.chunk(2)
-    logits = network.comparator.rest(network.comparator.first(torch.cat([left, right], 1)).relu())
-    return cross_entropy(logits, relations.to(logits.device))
+    return cross_entropy(concatenated(network, *features.chunk(2)), relations)
 
 
 def _race(loss: Loss, training: Examples, validation: Examples) -> tuple[float, int]:

@@ -71,8 +71,8 @@ pretrain:
   seeds: 3
 select_references: {rounds: 3, per_class: 5, keep: 10, sample: 1024, epochs: 1, lr: 1e-4}
 comparators:
-  utk_21_60:     {features: utkface, split: utk_21_60, seeds: 1, lr: 3e-4}
-  utk_all:       {features: utkface, split: utk_all, seeds: 1}
+  utk_21_60:     {features: utkface, split: utk_21_60, lr: 3e-4}
+  utk_all:       {features: utkface, split: utk_all}
   ch1:           {features: utkface, split: balanced}
   ch2:           {features: utkface, split: balanced, chains: gender}
   ch3:           {features: utkface, split: balanced, chains: race}
@@ -124,14 +124,14 @@ baseline:
   weight_decay: 0.05
   seeds: 3
 baselines:
-  utk_21_60_mv: {features: utkface, split: utk_21_60, seeds: 1}
+  utk_21_60_mv: {features: utkface, split: utk_21_60}
   mv_ch1:       {features: utkface, split: balanced}
   mv_ch2:       {features: utkface, split: balanced, chains: gender}
   mv_ch3:       {features: utkface, split: balanced, chains: race}
   mv_ch6:       {features: utkface, split: balanced, chains: group}
   dex:          {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
   or_cnn:       {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
-  fgnet_mv:     {features: fgnet, split: fgnet, seeds: 1}
+  fgnet_mv:     {features: fgnet, split: fgnet}
   utk_21_60_dex:    {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
   utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 3e-4, dropout: 0.3}
@@ -151,7 +151,7 @@ prompt:
   alpha: 0.1
   prompt_epochs: 3
   prompt_lr: 1e-3
-  tower_steps: 60
+  tower_steps: 30
   tokens: 16
   dropout: 0.6
   width: 256

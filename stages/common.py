@@ -15,9 +15,9 @@ import click
 import psutil
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.processes import joined, launched
+from orderlearn.core.processes import is_first, joined, launched
 from orderlearn.core.settings import Settings, read_yaml
-from orderlearn.core.work import Work, fingerprint, working_on
+from orderlearn.core.work import Work, fingerprint, forget_finished, working_on
 
 PATH = click.Path(path_type=Path)
 LIBRARIES = ("torch", "torchvision", "timm", "transformers", "numpy", "pillow")
@@ -52,14 +52,25 @@ def resuming(
 
 @contextmanager
 def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
-    if "DVC_STAGE" in os.environ:
-        parents = psutil.Process().parents()[: 2 if launched() else 1]
-        threading.Thread(target=_end_with, args=[parents], daemon=True).start()
+    under_dvc = "DVC_STAGE" in os.environ
+    if under_dvc:
+        threading.Thread(target=_end_with, args=[list(_parents_up_to_dvc())], daemon=True).start()
     try:
-        with working_on(out, key) as work:
+        # An output is safe only once DVC has cached it, which it ends by writing its lock.
+        if is_first() and Path("dvc.lock").exists():
+            forget_finished(Path("data"), before=Path("dvc.lock").stat().st_mtime)
+        with working_on(out, key, keep=under_dvc and key is not None) as work:
             yield work
     except OSError as error:
         raise UserError(f"Cannot make {out}: {error}") from None
+
+
+def _parents_up_to_dvc() -> Iterator[psutil.Process]:
+    """A shell and torchrun may lie between."""
+    for parent in psutil.Process().parents():
+        yield parent
+        if "DVC_STAGE" not in (parent.as_dict(["environ"])["environ"] or ()):
+            return
 
 
 def _end_with(parents: list[psutil.Process]) -> None:

@@ -9,7 +9,7 @@ from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.images.status import Status
 from orderlearn.models.card import Card
-from orderlearn.report.explanation import draw_explanation
+from orderlearn.report.explanation import draw_explanation, references_in_use
 
 
 class Explainer:
@@ -31,7 +31,7 @@ class Explainer:
 def _pictures(card: Card, preprocessor: Preprocessor, source: Path) -> dict[str, bytes]:
     """A model holds its references' names alone, relative to the table or folder it was fit on."""
     folder = source.parent if source.is_file() else source
-    names = list(card.reference_table().images)
+    names = list(references_in_use(card)["image"])
     crops = preprocessor.crops(folder / name for name in names)
     found = {n: c.bytes for n, c in zip(names, crops, strict=True) if c.status == Status.OK}
     if not found:

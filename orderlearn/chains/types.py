@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from orderlearn.training.checkpoints import checkpoints_in
 from orderlearn.training.loop import minimise
 from orderlearn.training.settings import Schedule
 
@@ -24,7 +25,8 @@ def train_type_classifier(classifier: nn.Module, features: Tensor, chains: np.nd
     least = np.inf
     for _ in range(MOST_ROUNDS):
         before = copy.deepcopy(classifier.state_dict())
-        minimise(lambda batch: loss_of(rest[batch]), classifier, len(rest), ROUND)
+        with checkpoints_in(None):
+            minimise(lambda batch: loss_of(rest[batch]), classifier, len(rest), ROUND)
         if (loss := loss_of(held_out).item()) >= least:
             classifier.load_state_dict(before)
             break

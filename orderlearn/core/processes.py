@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-# The others wait while the first selects references or writes.
+from orderlearn.core.errors import UserError
+
+# The others wait while the first hashes the inputs, or writes.
 PATIENCE = timedelta(hours=12)
 
 
@@ -40,6 +42,8 @@ def joined() -> Iterator[None]:
     import torch
 
     if torch.cuda.is_available():
+        if int(os.environ["LOCAL_WORLD_SIZE"]) > torch.cuda.device_count():
+            raise UserError("ORDERLEARN_LAUNCHER starts more processes than there are GPUs")
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     backend = "nccl" if torch.cuda.is_available() else "gloo"
     torch.distributed.init_process_group(backend, timeout=PATIENCE)

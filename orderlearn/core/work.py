@@ -14,10 +14,11 @@ from orderlearn.core.processes import is_first, process_count, process_number, w
 from orderlearn.core.progress import note, progress
 
 PART = 256  # images
+FINISHED = "finished"
 
 
 class Work(NamedTuple):
-    out: Path  # becomes the output
+    out: Path  # starts empty, and becomes the output
     checkpoints: Path
 
 
@@ -32,32 +33,48 @@ def fingerprint(facts: Iterable[object], paths: Iterable[Path]) -> str:
 
 
 @contextmanager
-def working_on(out: Path, key: Callable[[], str] | None = None) -> Iterator[Work]:
-    """Go on with earlier work that has the same key. `out` appears only once the block is done."""
+def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator[Work]:
+    """Go on from checkpoints of the same key. `out` appears only once the block is done.
+
+    With `keep`, the checkpoints outlast that, until `forget_finished` removes them.
+    """
     folder = out.absolute().with_name(f".{out.absolute().name}.partial")
-    kept = folder / "work"
-    work = Work(kept / "out", kept / "checkpoints")
+    work, stamp = Work(folder / "out", folder / "checkpoints"), folder / "key"
     if not is_first():
         wait_for_all()
         yield work
         wait_for_all()
         return
     with alone(folder / "lock", f"Another run is writing {out}"):
-        stamp, wanted = folder / "key", key() if key else ""
+        wanted = key() if key else ""
         if not (wanted and stamp.exists() and stamp.read_text() == wanted):
-            stamp.unlink(missing_ok=True)
-            remove(kept)
-        elif any(files_in(part) for part in work):
+            remove(stamp)
+            remove(work.checkpoints)
+        elif files_in(work.checkpoints):
             note(f"Resuming {out}")
+        remove(folder / FINISHED)
+        remove(work.out)
         for part in work:
-            part.mkdir(parents=True, exist_ok=True)
+            part.mkdir(exist_ok=True)
         stamp.write_text(wanted)
         wait_for_all()
         yield work
         wait_for_all()
-        stamp.unlink()
         move_into(work.out, out)
-        remove(kept)
+        if keep:
+            (folder / FINISHED).touch()
+        else:
+            _forget(folder)
+
+
+def forget_finished(root: Path, before: float) -> None:
+    for marker in list(root.glob(f"*/*/.*.partial/{FINISHED}")):
+        if marker.stat().st_mtime <= before:
+            _forget(marker.parent)
+
+
+def _forget(folder: Path) -> None:
+    remove(folder / "key")  # first, so that what is half removed is never resumed
     remove(folder)
 
 

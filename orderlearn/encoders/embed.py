@@ -9,6 +9,7 @@ import numpy as np
 from orderlearn.core.processes import is_first
 from orderlearn.core.work import Work, in_parts
 from orderlearn.encoders.frozen import FrozenEncoder
+from orderlearn.encoders.hardware import gains_from_bf16
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.images.degrade import degraded
 from orderlearn.images.pack import Pack
@@ -36,8 +37,8 @@ def _cache(
     def write(rows: range, path: Path) -> None:
         path.write_bytes(encoder(map(crop, rows)).tobytes())
 
-    # A model's name can come to mean other weights between two runs.
-    folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}"
+    # Between two runs, a name can come to mean other weights, and the machine can change.
+    folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}-{encoder.int8}-{gains_from_bf16()}"
     parts = in_parts(count, write, folder, "Embedding")
     if is_first():
         header = {"descr": "<f2", "fortran_order": False, "shape": (count, encoder.encoder.width)}

@@ -38,7 +38,7 @@ class TransformersEncoder(Encoder):
 
     def trade_precision(self, size: int) -> None:
         super().trade_precision(size)
-        if gains_from_bf16():
+        if gains_from_bf16() and self.network.config.model_type.startswith("siglip"):
             transformers.AttentionInterface.register("bf16", _bf16_attention)
             self.network.set_attn_implementation("bf16")
         for module in list(self.network.modules()):
@@ -59,7 +59,7 @@ class TransformersEncoder(Encoder):
 def _bf16_attention(
     _module: nn.Module, q: Tensor, k: Tensor, v: Tensor, _mask: None, scaling: float, **_: Any
 ) -> tuple[Tensor, None]:
-    """For a few hundred tokens on a CPU, plain products take half the time of the fused kernel."""
+    """Without a mask. For a few hundred tokens on a CPU, twice as fast as the fused kernel."""
     q, k, v = (
         x.to(torch.bfloat16, memory_format=torch.contiguous_format) for x in (q * scaling, k, v)
     )

@@ -23,17 +23,17 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
     """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
     if card.order is None:
         return _frame(_direct(card, outcomes, chains))
-    references = card.reference_table()
-    ranks, parts = np.array(card.ranks), []
-    if card.posterior and card.uses_posterior:
-        evidence = outcomes.values, outcomes.likeness, references.labels
-        return _frame(posterior_median(*evidence, ranks, card.order, card.posterior))
+    references, ranks, parts = card.reference_table(), np.array(card.ranks), []
     used = references.in_use(card.rule.per_class, card.rule.total)
     for chain in np.unique(chains):
         rows, own = np.flatnonzero(chains == chain), used & (references.chains == chain)
         for part in np.array_split(rows, len(rows) // 2048 + 1):
-            probabilities = outcomes.values[part].compress(own, 1).astype(np.float32)
-            found = mc_estimate(probabilities, references.labels[own], ranks, card.order, card.rule)
+            if card.posterior and card.uses_posterior:
+                evidence = outcomes.values[part], outcomes.likeness[part], references.labels
+                found = posterior_median(*evidence, ranks, card.order, card.posterior)
+            else:
+                p = outcomes.values[part].compress(own, 1).astype(np.float32)
+                found = mc_estimate(p, references.labels[own], ranks, card.order, card.rule)
             parts.append(_frame(found).set_axis(part))
     return pd.concat(parts).sort_index()
 

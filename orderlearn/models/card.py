@@ -16,7 +16,7 @@ from orderlearn.order.relations import Order
 from orderlearn.order.rule import Posterior, Rule
 from orderlearn.training.settings import ChainsBy, Head
 
-FORMAT = 1
+FORMAT = 2  # it only adds keys to format 1
 CARD = "model.json"
 WEIGHTS = "weights.safetensors"
 
@@ -74,9 +74,9 @@ class Card(Settings):
             raise UserError(f"{folder} is not a model: it has no {CARD}") from None
         except (ValueError, KeyError, TypeError):
             raise UserError(f"{folder / CARD} is damaged") from None
-        if version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             raise UserError(
-                f"{folder} has format {version!r}, and this orderlearn reads format {FORMAT}. "
+                f"{folder} has format {version!r}, and this orderlearn reads up to {FORMAT}. "
                 "Upgrade orderlearn."
             )
-        return cls.parse(values, str(folder / CARD))
+        return cls.parse(values | {"format": FORMAT}, str(folder / CARD))

@@ -34,9 +34,11 @@ class Stateful(Protocol):
 
 
 @contextmanager
-def checkpoints_in(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    token = _paths.set(folder / f"loop{number}.pt" for number in itertools.count())
+def checkpoints_in(folder: Path | None) -> Iterator[None]:
+    """Loops are known by their turn. Use None around loops whose number may vary."""
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    token = _paths.set(folder and (folder / f"loop{number}.pt" for number in itertools.count()))
     try:
         yield
     finally:

@@ -13,7 +13,7 @@ from orderlearn.encoders.hardware import autocast, device
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.models.card import Card
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.parallel import gathered
+from orderlearn.training.parallel import encoded_by_all
 
 
 class Extractor(nn.Module):
@@ -49,14 +49,15 @@ class Extractor(nn.Module):
         if self.encoder is None:
             return x
         with autocast():
-            return gathered(self.encoder(x))
+            return encoded_by_all(self.encoder, x)
 
     def reduce(self, x: Tensor) -> Tensor:
         x = (x - self.mean) / self.std
         if self.training and self.dropout:
             # Several times faster on a CPU than torch's own dropout.
             x = x * torch.rand_like(x).ge_(self.dropout).div_(1 - self.dropout)
-        return self.layer(x)
+        with autocast(self.training):  # on cached features, this layer is most of a step
+            return self.layer(x).float()
 
     def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
         return in_batches(self, inputs, rows, self.width)

@@ -14,10 +14,14 @@ from torch.nn.parallel import DistributedDataParallel
 from orderlearn.core.processes import process_count, process_number
 
 
-def gathered(own: Tensor) -> Tensor:
+def encoded_by_all(encoder: nn.Module, pixels: Tensor) -> Tensor:
     """The features of all processes' shares, in order."""
     if process_count() == 1:
-        return own
+        return encoder(pixels)
+    # An encoder's dropout must not put the processes' generators out of step.
+    with torch.random.fork_rng([pixels.device] if pixels.is_cuda else []):
+        torch.manual_seed(int(torch.randint(2**62, ())) + process_number())
+        own = encoder(pixels)
     shares: list[Any] = [None] * process_count()
     distributed.all_gather_object(shares, own.detach().cpu())
     shares[process_number()] = own

@@ -1,5 +1,6 @@
 """Training once for each seed and fold."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,23 +18,26 @@ def run_trials(
     train: Callable[[Trial], Ranker], split: Path, seeds: int, work: Work, scored: Inputs | None
 ) -> None:
     """Save each trial's network and, unless a later stage finishes it, its held-out outcomes."""
-    if is_first():
-        copy_split(split, work.out)
+    finished, loops = work.checkpoints / "trials", work.checkpoints / "loops"
+    finished.mkdir(exist_ok=True)
     for trial in trials(split, seeds):
-        if trial.folder(work.out).exists():
+        if trial.folder(finished).exists():
             continue
         wait_for_all()
         seed_everything(trial.seed)
-        with checkpoints_in(trial.folder(work.checkpoints)):
+        with checkpoints_in(trial.folder(loops)):
             ranker = train(trial)
         outcomes = scored and ranker.outcomes(scored, trial.held_out["row"].to_numpy())
         if not is_first():
             continue
-        with whole(trial.folder(work.out)) as folder:
+        with whole(trial.folder(finished)) as folder:
             # Once scored, only the first fold's weights are used again, and there may be 82 folds.
             ranker.save(folder, weights=scored is None or trial.fold == 0)
             for name, content in ranker.notes.items():
                 (folder / name).write_bytes(content)
             if outcomes:
                 outcomes.save(folder)
-        remove(trial.folder(work.checkpoints))
+        remove(trial.folder(loops))
+    if is_first():
+        shutil.copytree(finished, work.out, dirs_exist_ok=True)
+        copy_split(split, work.out)

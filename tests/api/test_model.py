@@ -37,7 +37,7 @@ def test_models_of_format_1_still_predict_what_they_did(name, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda card: card | {"format": 2}, "Upgrade orderlearn"),
+        (lambda card: card | {"format": 3}, "Upgrade orderlearn"),
         (lambda card: card | {"ranks": "x"}, "ranks"),
         (lambda card: card | {"method": "later"}, "lacks"),
         (lambda card: card | {"features": 3}, "another model's"),

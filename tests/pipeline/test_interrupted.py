@@ -29,7 +29,6 @@ def again(stage):
 
 def assert_as_unbroken(project, unbroken, stage):
     assert contents(project / OUTPUTS[stage]) == contents(unbroken / OUTPUTS[stage])
-    assert not list(project.rglob("*.partial"))
 
 
 # 120 images make 8 parts and 2 of degraded views, and an epoch has 5 steps.
@@ -53,6 +52,21 @@ def test_a_killed_stage_goes_on_where_it_stopped(project, unbroken, stage, stop,
     assert "Resuming" in done.stderr
     assert len(drafts(done)) == left
     assert_as_unbroken(project, unbroken, stage)
+
+
+def test_an_output_that_dvc_failed_to_record_is_not_made_twice(project, unbroken):
+    shutil.rmtree(project / ".dvc/cache")
+    (project / ".dvc/cache").mkdir()
+    (project / ".dvc/cache/files").touch()  # so that nothing can be cached
+    stage = "pretrain@order"
+    done = command(project, *again(stage), check=False, PYTHONPATH="hook")
+    assert done.returncode and drafts(done)[-1] == "seed0_fold0"
+    (project / ".dvc/cache/files").unlink()
+    done = command(project, *again(stage), PYTHONPATH="hook")
+    assert "Resuming" in done.stderr and drafts(done) == []
+    assert_as_unbroken(project, unbroken, stage)
+    command(project, *again("check"))
+    assert not list(project.rglob("*.partial"))
 
 
 @pytest.mark.parametrize("change", ["params", "data", "code"])

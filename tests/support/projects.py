@@ -101,7 +101,7 @@ def edit(path, old, new):
 
 def activated(**environment):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    return os.environ | {"PATH": path} | environment
+    return os.environ | {"PATH": path, "SHELL": "/bin/sh", "CUDA_VISIBLE_DEVICES": ""} | environment
 
 
 def command(folder, *words, check=True, **environment):
