@@ -71,7 +71,7 @@ pretrain:
   seeds: 3
 select_references: {rounds: 3, per_class: 5, keep: 10, sample: 1024, epochs: 1, lr: 1e-4}
 comparators:
-  utk_21_60:     {features: utkface, split: utk_21_60, lr: 3e-4}
+  utk_21_60:     {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3}
   utk_all:       {features: utkface, split: utk_all}
   ch1:           {features: utkface, split: balanced}
   ch2:           {features: utkface, split: balanced, chains: gender}
@@ -124,7 +124,7 @@ baseline:
   weight_decay: 0.05
   seeds: 3
 baselines:
-  utk_21_60_mv: {features: utkface, split: utk_21_60}
+  utk_21_60_mv: {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3}
   mv_ch1:       {features: utkface, split: balanced}
   mv_ch2:       {features: utkface, split: balanced, chains: gender}
   mv_ch3:       {features: utkface, split: balanced, chains: race}
