@@ -20,7 +20,7 @@ from orderlearn.evaluation.estimate import estimate
 from orderlearn.order.metrics import mae
 from orderlearn.training.inputs import Inputs
 
-IMAGES, BATCHES = 640, (4, 16, 32)
+IMAGES, BATCHES = 512, (4, 16, 32)
 MOST_COST = 0.02  # in MAE
 
 

@@ -1,6 +1,6 @@
 """Each stage's time and peak memory on generated features, at a tenth of the size and at full size.
 
-python -m benchmarks.scale
+OMP_NUM_THREADS=1 python -m benchmarks.scale
 """
 
 import os
@@ -15,7 +15,6 @@ import numpy as np
 import pandas as pd
 from ruamel.yaml import YAML
 
-from benchmarks.clock import timed
 from orderlearn.core.settings import read_yaml
 from orderlearn.datasets.manifest import GENDERS, RACES, About, as_manifest
 from orderlearn.images.pack import CROPS, write_pack
@@ -65,12 +64,13 @@ def one_pass_each(params: dict) -> dict:
     }
 
 
-def peak_bytes(project: Path, stage: str) -> int:
+def measure(project: Path, stage: str) -> tuple[float, int]:
+    """CPU seconds, and peak bytes."""
     command = [sys.executable, "-m", f"stages.{stage}", *STAGES[stage].split()]
     _, status, usage = os.wait4(subprocess.Popen(command, cwd=project).pid, 0)
     if status:
         raise click.ClickException(f"{stage} failed")
-    return usage.ru_maxrss * 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 @click.command(help=__doc__)
@@ -84,8 +84,8 @@ def main(images: int) -> None:
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(generate, project / "data", count).result()
             for stage in STAGES:
-                seconds, peak = timed(peak_bytes, project, stage)
-                click.echo(f"{count:,} images, {stage}: {seconds:.1f} s, {peak / 1e9:.1f} GB")
+                seconds, peak = measure(project, stage)
+                click.echo(f"{count:,} images, {stage}: {seconds:.1f} CPU s, {peak / 1e9:.1f} GB")
 
 
 if __name__ == "__main__":

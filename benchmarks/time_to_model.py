@@ -20,7 +20,7 @@ from benchmarks.clock import timed
 from orderlearn.encoders.hardware import device
 from orderlearn.order.metrics import mae
 
-SAMPLE = 3000
+SAMPLE = 2500
 SIZE, BATCH, EPOCHS, LR, YOUNGEST, RANKS = 112, 64, 6, 2e-3, 21, 40
 
 

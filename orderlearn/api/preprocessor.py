@@ -44,7 +44,8 @@ class Preprocessor:
 
     def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> tuple[pd.DataFrame, Inputs]:
         """The manifest and inputs of labelled images. Those with a `problem` are named."""
-        records, views = [], []
+        records: list[tuple[str, str, str]] = []
+        views = []
         wanted = self.preprocessing.encoder.degraded_rows(len(rows) if to_train else 0)
 
         def crops() -> Iterator[bytes]:

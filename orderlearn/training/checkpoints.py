@@ -36,9 +36,11 @@ class Stateful(Protocol):
 @contextmanager
 def checkpoints_in(folder: Path | None) -> Iterator[None]:
     """Loops are known by their turn. Use None around loops whose number may vary."""
+    paths = None
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-    token = _paths.set(folder and (folder / f"loop{number}.pt" for number in itertools.count()))
+        paths = (folder / f"loop{number}.pt" for number in itertools.count())
+    token = _paths.set(paths)
     try:
         yield
     finally:
