@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import psutil
 
@@ -63,7 +64,11 @@ def standing(project, words, at, **environment):
     marker = project / "standing"
     marker.unlink(missing_ok=True)
     environment = activated(PYTHONPATH="hook", STOP_AT=str(at), **environment)
-    process = subprocess.Popen(words, cwd=project, env=environment, start_new_session=True)
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        words, cwd=project, env=environment, start_new_session=True, preexec_fn=hear
+    )
     try:
         wait_until(lambda: marker.exists() or process.poll() is not None)
         yield process, int(marker.read_text())
