@@ -9,6 +9,7 @@ import pandas as pd
 from PIL import Image
 
 from orderlearn.core.settings import read_yaml
+from orderlearn.core.work import working_on
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
 from orderlearn.images.crops import encode_crop
@@ -97,7 +98,8 @@ def report(project, results, preset="public"):
         write_pack(
             crops / "crops.arrow", CROPS, ({"image": i, "bytes": crop()} for i in rows["image"])
         )
-    write_report(plan, data, project / "reports" / preset)
+    with working_on(project / "reports" / preset, None, keep=False) as work:
+        write_report(plan, data, work.out)
     return project / "reports" / preset
 
 
