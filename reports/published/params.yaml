@@ -1,4 +1,4 @@
-# UTKFace and FG-NET with a frozen SigLIP encoder, for a laptop CPU. See docs/parameters.md.
+# UTKFace and FG-NET with a frozen SigLIP 2 encoder, for a laptop CPU. See docs/parameters.md.
 preset: public
 
 sources:
@@ -52,8 +52,8 @@ sample:
   shift_40_90: {dataset: utkface, published: utk_21_60, shift: {ranks: 40, of: 62, lose: 90}}
 
 embed:
-  utkface:       {dataset: utkface, encoder: google/siglip-base-patch16-224, size: 224, int8: true}
-  fgnet:         {dataset: fgnet, encoder: google/siglip-base-patch16-224, size: 224, int8: true}
+  utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
+  fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
@@ -71,8 +71,8 @@ pretrain:
   seeds: 3
 select_references: {rounds: 3, per_class: 5, keep: 10, sample: 1024, epochs: 1, lr: 1e-4}
 comparators:
-  utk_21_60:     {features: utkface, split: utk_21_60, seeds: 1, lr: 3e-4}
-  utk_all:       {features: utkface, split: utk_all, seeds: 1}
+  utk_21_60:     {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3}
+  utk_all:       {features: utkface, split: utk_all}
   ch1:           {features: utkface, split: balanced}
   ch2:           {features: utkface, split: balanced, chains: gender}
   ch3:           {features: utkface, split: balanced, chains: race}
@@ -124,14 +124,14 @@ baseline:
   weight_decay: 0.05
   seeds: 3
 baselines:
-  utk_21_60_mv: {features: utkface, split: utk_21_60, seeds: 1}
+  utk_21_60_mv: {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3}
   mv_ch1:       {features: utkface, split: balanced}
   mv_ch2:       {features: utkface, split: balanced, chains: gender}
   mv_ch3:       {features: utkface, split: balanced, chains: race}
   mv_ch6:       {features: utkface, split: balanced, chains: group}
   dex:          {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
   or_cnn:       {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
-  fgnet_mv:     {features: fgnet, split: fgnet, seeds: 1}
+  fgnet_mv:     {features: fgnet, split: fgnet}
   utk_21_60_dex:    {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
   utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 3e-4, dropout: 0.3}
@@ -151,7 +151,7 @@ prompt:
   alpha: 0.1
   prompt_epochs: 3
   prompt_lr: 1e-3
-  tower_steps: 60
+  tower_steps: 30
   tokens: 16
   dropout: 0.6
   width: 256
@@ -203,7 +203,8 @@ prompts:
 
 adapt:
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet}
-  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet}
+  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, posterior: false}
+  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
 evaluate: {votes: soft, two_step: false, per_class: 5, tolerance: 5}
 runs:
@@ -244,6 +245,7 @@ runs:
   utk_all:              {study: fgnet, model: utk_all}
   fgnet_lopo:           {study: fgnet, model: fgnet_lopo}
   fgnet_lopo_15_69:     {study: fgnet, model: fgnet_lopo, labels: [15, 69]}
+  fgnet_lopo_mc:        {study: fgnet, model: fgnet_lopo_mc}
   fgnet_balanced:       {study: fgnet, model: fgnet_balanced}
   fgnet_balanced_15_69: {study: fgnet, model: fgnet_balanced, labels: [15, 69]}
   fgnet_mv:             {study: fgnet, model: fgnet_mv}
