@@ -57,7 +57,7 @@ embed:
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
-# Each method's lr, dropout and epochs are the best of benchmarks/tune.py's grid, on validation data.
+# Each method's lr, dropout and epochs were chosen with benchmarks/tune.py, on validation data.
 pretrain:
   scale: geometric
   tau: 0.1
@@ -151,8 +151,7 @@ prompt:
   alpha: 0.1
   prompt_epochs: 3
   prompt_lr: 1e-3
-  tower_steps: 30
-  tokens: 16
+  tower_steps: 6
   dropout: 0.6
   width: 256
   epochs: 6
@@ -160,7 +159,7 @@ prompt:
   batch: 64
   lr: 1e-3
 prompts:
-  utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot, tokens: null}
+  utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot}
   utk_21_60_ordinalclip:   {features: utkface, split: utk_21_60, method: ordinalclip}
   utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, method: l2rclip_i}
   utk_21_60_l2rclip:       {features: utkface, split: utk_21_60}
