@@ -6,7 +6,8 @@ from orderlearn.order.ranks import ranks_of
 from orderlearn.order.relations import Order, Scale
 
 ENCODER = "google/siglip2-base-patch16-224"
-SIGLIPS = (ENCODER, "google/siglip-base-patch16-224")
+ZERO_SHOT_ENCODER = "google/siglip-base-patch16-224"  # untrained, it reads ages better
+SIGLIPS = (ENCODER, ZERO_SHOT_ENCODER)
 DEGRADE_EVERY = 8
 # A hundred images make one batch an epoch, which is too few steps to learn from.
 MIN_STEPS = 300

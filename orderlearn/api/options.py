@@ -33,6 +33,12 @@ class FitOptions(Settings):
     lr: PositiveFloat | None = None
     seed: int = Field(0, ge=0, lt=2**32)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_encoder(cls, values: dict[str, Any]) -> dict[str, Any]:
+        zero_shot = values.get("method") == "zero_shot"
+        return {"encoder": defaults.ZERO_SHOT_ENCODER} | values if zero_shot else values
+
     @model_validator(mode="after")
     def _fit_the_method(self) -> Self:
         if self.method != "order" and self.chains != 1:

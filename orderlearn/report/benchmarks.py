@@ -18,7 +18,7 @@ MORPH = {
 FGNET = {
     "fgnet_mv": "MV",
     "fgnet_balanced": "Order learning (1CH)",
-    "fgnet_lopo_mc": "Order learning (1CH), comparator of all ages",
+    "fgnet_lopo_mc": "Order learning (1CH), comparator of the full range",
     "fgnet_lopo": "The same, with the posterior median",
 }
 

@@ -6,6 +6,7 @@ import pytest
 import orderlearn
 from orderlearn import UserError
 from orderlearn.api.defaults import choose_order
+from orderlearn.api.options import FitOptions
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
 
@@ -158,3 +159,9 @@ def test_a_sample_spans_the_labels_and_leaves_test_rows_alone(fruit, tmp_path, c
     model = orderlearn.fit(table, sample=40, epochs=1, **SMALL)
     assert "32 train, 15 test, 8 validation" in capsys.readouterr().err
     assert len(model.card.ranks) == 5
+
+
+def test_zero_shot_has_its_own_default_encoder():
+    assert "siglip2" in FitOptions.parse({"method": "l2rclip"}).encoder
+    assert "siglip-" in FitOptions.parse({"method": "zero_shot"}).encoder
+    assert FitOptions.parse({"method": "zero_shot", "encoder": "mine"}).encoder == "mine"
