@@ -4,10 +4,12 @@ Each network takes one picture's windows as a batch. Pictures never share a batc
 floating-point sums depend on the batch's shape and a crop must not depend on its neighbours.
 """
 
+from itertools import accumulate
+
 import torch
 from PIL import Image
 from torch import Tensor
-from torchvision.ops import nms
+from torchvision.ops import batched_nms, nms
 
 from orderlearn.faces.networks import network
 
@@ -35,27 +37,39 @@ def as_points(landmarks: Tensor) -> Tensor:
 
 
 def _propose(picture: Image.Image, smallest: float, largest: float) -> Tensor:
-    levels: list[tuple[Tensor, Tensor]] = []
-    level, face = picture, smallest
-    while not levels or face <= largest:
-        width, height = (max(1, round(side * WINDOW / face)) for side in picture.size)
-        level = level.resize((width, height), Image.Resampling.HAMMING)
-        boxes, scores = _scan(level)
-        zoom = torch.tensor([picture.width / width, picture.height / height] * 2)
-        levels.append((boxes * zoom, scores))
-        face /= STEP
-    boxes, scores = (torch.cat(parts) for parts in zip(*levels, strict=True))
-    return _squares(boxes[nms(boxes, scores, 0.7)[:MOST_WINDOWS]])
-
-
-def _scan(level: Image.Image) -> tuple[Tensor, Tensor]:
-    right, bottom = (max(side + BORDER, WINDOW - BORDER) for side in level.size)
-    offsets, scores = network("pnet")([level.crop((-BORDER, -BORDER, right, bottom))])
+    levels = _pyramid(picture, smallest, largest)
+    sheet, tops = _stacked(levels)
+    offsets, scores = network("pnet")([sheet])
     rows, columns = torch.where(scores[0] > P_THRESHOLD)
-    corners = torch.stack([columns, rows], 1) * float(STRIDE) - BORDER
-    windows, scores = torch.cat([corners, corners + WINDOW], 1), scores[0, rows, columns]
-    best = nms(windows, scores, 0.5)
-    return _moved(windows, offsets[0, :, rows, columns].T)[best], scores[best]
+    offsets, scores = offsets[0, :, rows, columns].T, scores[0, rows, columns]
+    level = torch.bucketize(rows * STRIDE, tops, right=True) - 1
+    corners = torch.stack([columns * STRIDE, rows * STRIDE - tops[level]], 1) - float(BORDER)
+    sizes = torch.tensor([each.size for each in levels])[level]
+    inside = (corners + WINDOW <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
+    windows = torch.cat([corners, corners + WINDOW], 1)
+    best = batched_nms(windows, scores * inside, level, 0.5)
+    best = best[inside[best]]
+    boxes = (_moved(windows, offsets) * (torch.tensor(picture.size) / sizes).repeat(1, 2))[best]
+    return _squares(boxes[nms(boxes, scores[best], 0.7)[:MOST_WINDOWS]])
+
+
+def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Image.Image]:
+    levels, face = [picture], smallest
+    while len(levels) == 1 or face <= largest:
+        width, height = (max(1, round(side * WINDOW / face)) for side in picture.size)
+        levels.append(levels[-1].resize((width, height), Image.Resampling.HAMMING))
+        face /= STEP
+    return levels[1:]
+
+
+def _stacked(levels: list[Image.Image]) -> tuple[Image.Image, Tensor]:
+    """The levels on one sheet, and their tops. Most are too small to be worth a call each."""
+    heights = (max(level.height + 2 * BORDER, WINDOW) for level in levels)
+    *tops, height = accumulate((each + each % STRIDE for each in heights), initial=0)
+    sheet = Image.new("RGB", (max(levels[0].width + 2 * BORDER, WINDOW), height))
+    for level, top in zip(levels, tops, strict=True):
+        sheet.paste(level, (BORDER, top + BORDER))
+    return sheet, torch.tensor(tops)
 
 
 def _screen(picture: Image.Image, boxes: Tensor) -> Tensor:

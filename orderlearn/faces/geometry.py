@@ -53,7 +53,8 @@ def _region(photo: Photo, scale: float, box: tuple[int, int, int, int]) -> Image
     low = np.clip(box[:2], 0, limit - 1)
     high = np.clip(box[2:], low + 1, limit)
     source = np.minimum(np.array([low, high]) / extent, 1) * picture.size
-    inside = picture.resize(tuple(high - low), Image.Resampling.BICUBIC, tuple(source.flat))
+    size, area = tuple(high - low), tuple(source.flat)
+    inside = picture.resize(size, Image.Resampling.BICUBIC, area, reducing_gap=2)
     columns, rows = (np.arange(box[axis], box[axis + 2]) - low[axis] for axis in (0, 1))
     pixels = np.asarray(inside).take(rows, 0, mode="clip").take(columns, 1, mode="clip")
     return Image.fromarray(pixels)
