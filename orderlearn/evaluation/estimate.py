@@ -10,6 +10,8 @@ from orderlearn.order.mc_rule import Estimates, mc_estimate
 from orderlearn.order.posterior import posterior_median
 from orderlearn.order.ranks import nearest_rank
 
+AT_ONCE = 512  # images, whose comparisons then stay in the processor's cache
+
 
 def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
     """The type classifier's choice, among the chains that have references."""
@@ -23,19 +25,19 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
     """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
     if card.order is None:
         return _frame(_direct(card, outcomes, chains))
-    references, ranks, parts = card.reference_table(), np.array(card.ranks), []
-    used = references.in_use(card.rule.per_class, card.rule.total)
+    references, ranks = card.reference_table(), np.array(card.ranks)
+    used, parts = references.in_use(card.rule.per_class, card.rule.total), []
     for chain in np.unique(chains):
         rows, own = np.flatnonzero(chains == chain), used & (references.chains == chain)
-        for part in np.array_split(rows, len(rows) // 2048 + 1):
+        for part in np.array_split(rows, len(rows) // AT_ONCE + 1):
             if card.posterior and card.uses_posterior:
                 evidence = outcomes.values[part], outcomes.likeness[part], references.labels
-                found = posterior_median(*evidence, ranks, card.order, card.posterior)
+                parts.append(posterior_median(*evidence, ranks, card.order, card.posterior))
             else:
-                p = outcomes.values[part].compress(own, 1).astype(np.float32)
-                found = mc_estimate(p, references.labels[own], ranks, card.order, card.rule)
-            parts.append(_frame(found).set_axis(part))
-    return pd.concat(parts).sort_index()
+                p = outcomes.values[part].compress(own, 1).astype(float)
+                parts.append(mc_estimate(p, references.labels[own], ranks, card.order, card.rule))
+    places = np.argsort(np.argsort(chains, kind="stable"))
+    return _frame(Estimates(*(np.concatenate(part)[places] for part in zip(*parts, strict=True))))
 
 
 def with_intervals(card: Card, estimates: pd.DataFrame) -> pd.DataFrame:
