@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import ThreadpoolController
 
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
@@ -21,6 +22,8 @@ def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
     return usable[outcomes.types[:, usable].argmax(1)]
 
 
+# The products are small, and NumPy's idle threads would spin on the cores that torch needs next.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame:
     """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
     if card.order is None:
