@@ -17,6 +17,7 @@ import psutil
 from orderlearn.core.errors import UserError
 from orderlearn.core.processes import is_first, joined, launched
 from orderlearn.core.settings import Settings, read_yaml
+from orderlearn.core.startup import spare_the_collector
 from orderlearn.core.work import Work, fingerprint, forget_finished, working_on
 
 PATH = click.Path(path_type=Path)
@@ -52,6 +53,7 @@ def resuming(
 
 @contextmanager
 def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
+    spare_the_collector()
     under_dvc = "DVC_STAGE" in os.environ
     if under_dvc:
         threading.Thread(target=_end_with, args=[list(_parents_up_to_dvc())], daemon=True).start()

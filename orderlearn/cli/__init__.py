@@ -4,6 +4,7 @@ import click
 
 from orderlearn.cli.models import adapt, compare, evaluate, fit, predict
 from orderlearn.cli.pipeline import init, repro
+from orderlearn.core.startup import spare_the_collector
 
 
 @click.group(
@@ -13,3 +14,4 @@ from orderlearn.cli.pipeline import init, repro
 @click.version_option(package_name="orderlearn")
 def main() -> None:
     """Rank images by comparing them with references: older, similar or younger?"""
+    spare_the_collector()
