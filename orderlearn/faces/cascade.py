@@ -16,6 +16,7 @@ from orderlearn.faces.networks import network
 WINDOW, STRIDE = 12, 2  # of P-Net
 BORDER = 2  # lets a window overhang the picture, as it must on a tight crop
 STEP = 0.5**0.5  # between the pyramid's levels
+SMALL_LEVEL = 128**2  # pixels; such levels share one sheet, since a call costs more than its sums
 # Lenient, because each face is judged again once it has been set upright.
 P_THRESHOLD, R_THRESHOLD, O_THRESHOLD = 0.6, 0.3, 0.3
 MOST_WINDOWS = 512  # bounds the time and memory that a busy picture takes
@@ -38,19 +39,11 @@ def as_points(landmarks: Tensor) -> Tensor:
 
 def _propose(picture: Image.Image, smallest: float, largest: float) -> Tensor:
     levels = _pyramid(picture, smallest, largest)
-    sheet, tops = _stacked(levels)
-    offsets, scores = network("pnet")([sheet])
-    rows, columns = torch.where(scores[0] > P_THRESHOLD)
-    offsets, scores = offsets[0, :, rows, columns].T, scores[0, rows, columns]
-    level = torch.bucketize(rows * STRIDE, tops, right=True) - 1
-    corners = torch.stack([columns * STRIDE, rows * STRIDE - tops[level]], 1) - float(BORDER)
-    sizes = torch.tensor([each.size for each in levels])[level]
-    inside = (corners + WINDOW <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
-    windows = torch.cat([corners, corners + WINDOW], 1)
-    best = batched_nms(windows, scores * inside, level, 0.5)
-    best = best[inside[best]]
-    boxes = (_moved(windows, offsets) * (torch.tensor(picture.size) / sizes).repeat(1, 2))[best]
-    return _squares(boxes[nms(boxes, scores[best], 0.7)[:MOST_WINDOWS]])
+    large = sum(level.width * level.height > SMALL_LEVEL for level in levels)
+    sheets = [*([level] for level in levels[:large]), levels[large:]]
+    found = [_scan(sheet, picture.size) for sheet in sheets if sheet]
+    boxes, scores = (torch.cat(parts) for parts in zip(*found, strict=True))
+    return _squares(boxes[nms(boxes, scores, 0.7)[:MOST_WINDOWS]])
 
 
 def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Image.Image]:
@@ -62,8 +55,26 @@ def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Imag
     return levels[1:]
 
 
+def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Tensor]:
+    """P-Net's boxes on these levels, in pixels of a picture of `size`, and their scores."""
+    sheet, tops = _stacked(levels)
+    offsets, scores = network("pnet")([sheet])
+    rows, columns = torch.where(scores[0] > P_THRESHOLD)
+    offsets, scores = offsets[0, :, rows, columns].T, scores[0, rows, columns]
+    level = torch.bucketize(rows * STRIDE, tops, right=True) - 1
+    sizes = torch.tensor([each.size for each in levels])[level]
+    corners = torch.stack([columns * STRIDE, rows * STRIDE - tops[level]], 1) - float(BORDER)
+    windows = torch.cat([corners, corners + WINDOW], 1)
+    # P-Net's pooling lets a window reach one pixel past the border. Beyond lies another level.
+    inside = (windows[:, 2:] <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
+    best = batched_nms(windows, scores * inside, level, 0.5)
+    best = best[inside[best]]
+    boxes = _moved(windows, offsets) * (torch.tensor(size) / sizes).repeat(1, 2)
+    return boxes[best], scores[best]
+
+
 def _stacked(levels: list[Image.Image]) -> tuple[Image.Image, Tensor]:
-    """The levels on one sheet, and their tops. Most are too small to be worth a call each."""
+    """The levels one below the other, each with its border, and where those start."""
     heights = (max(level.height + 2 * BORDER, WINDOW) for level in levels)
     *tops, height = accumulate((each + each % STRIDE for each in heights), initial=0)
     sheet = Image.new("RGB", (max(levels[0].width + 2 * BORDER, WINDOW), height))
