@@ -12,7 +12,7 @@ from orderlearn.comparator.network import OrderNetwork
 from orderlearn.evaluation.estimate import estimate
 from orderlearn.order.mc_rule import maximum_consistency
 
-IMAGES, REPEATS = 3287, 9
+IMAGES, REPEATS = 3287, 25
 
 
 def concatenated(network: OrderNetwork, x: Tensor, y: Tensor) -> Tensor:
