@@ -67,6 +67,7 @@ stages:
         "data/${preset}/datasets/${key}/images.arrow",
         stages/align.py, stages/common.py,
         orderlearn/core, orderlearn/faces,
+        orderlearn/encoders/hardware.py,
         orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/pack.py,
         orderlearn/images/status.py,
       ]

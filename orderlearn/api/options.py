@@ -69,7 +69,8 @@ class FitOptions(Settings):
             encoder=str(Path(self.encoder).resolve()) if local else self.encoder,
             size=self.size,
             trained=self.end_to_end,
-            int8=self.encoder in defaults.SIGLIPS,  # its cost is measured for these alone
+            # Its cost is measured for these alone.
+            int8=self.encoder in defaults.SIGLIPS and not self.end_to_end,
             # An old print shows the same age, but not the same ripeness or sharpness.
             degrade_every=defaults.DEGRADE_EVERY if ages and not self.end_to_end else None,
         )

@@ -27,7 +27,7 @@ def adapt(
         ranks=ranks, median=median, chains_by=None, radius=None, posterior=None
     )
     instances = extract(network, examples)
-    if settings.posterior and len(set(subjects)) > 1:
+    if settings.posterior and network.card.rule.allows_posterior and len(set(subjects)) > 1:
         # A random draw, not the most reliable: how common each rank is makes the prior.
         drawn = torch.randperm(len(examples), generator=torch.Generator())[:MOST_REFERENCES].numpy()
         everything = settings.model_copy(update={"keep": MOST_REFERENCES})

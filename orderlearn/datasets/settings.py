@@ -56,6 +56,10 @@ class Download(Settings):
             raise ValueError("give either images or draw")
         if self.draw and bool(self.draw.people) == bool(self.draw.scenes):
             raise ValueError("draw either people or scenes")
+        if self.draw and self.lists:
+            raise ValueError("drawn images have no lists")
+        if self.listed_only and not self.lists:
+            raise ValueError("listed_only needs lists")
         return self
 
 

@@ -7,6 +7,11 @@ from pydantic import Field, PositiveInt, model_validator
 from orderlearn.core.settings import Settings
 
 
+def may_read_text(encoder: str) -> bool:
+    """Only a Hugging Face model can have a text tower."""
+    return encoder.partition("/")[0] not in ("small", "timm")
+
+
 class EncoderSettings(Settings):
     encoder: str = Field(min_length=1)
     size: int = Field(224, ge=16, le=1024)

@@ -12,6 +12,8 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
+from orderlearn.encoders.hardware import device
+
 # The window of the max-pooling after each of the first convolutions.
 POOLS = {"pnet": (2,), "rnet": (3, 3), "onet": (3, 3, 2)}
 
@@ -20,10 +22,9 @@ class Network:
     """Layers of (weight, bias, PReLU slope), then heads of (weight, bias)."""
 
     def __init__(self, name: str) -> None:
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         # Importing the package would need TensorFlow.
         path = distribution("mtcnn").locate_file(f"mtcnn/assets/weights/{name}.lz4")
-        arrays = [_from_keras(array).to(self.device) for array in joblib.load(str(path))]
+        arrays = [_from_keras(array).to(device()) for array in joblib.load(str(path))]
         split = len(arrays) - (6 if name == "onet" else 4)
         self.layers = [arrays[i : i + 3] for i in range(0, split, 3)]
         self.heads = [arrays[i : i + 2] for i in range(split, len(arrays), 2)]
@@ -32,7 +33,7 @@ class Network:
     def __call__(self, pictures: Sequence[Image.Image]) -> list[Tensor]:
         """Box offsets, landmarks (O-Net only) and the probability of a face, on the CPU."""
         pixels = torch.from_numpy(np.stack([np.asarray(picture) for picture in pictures]))
-        x = (pixels.to(self.device).permute(0, 3, 1, 2).float() - 127.5) / 128
+        x = (pixels.to(device()).permute(0, 3, 1, 2).float() - 127.5) / 128
         for depth, (weight, bias, slope) in enumerate(self.layers):
             x = functional.prelu(_affine(x, weight, bias), slope)
             if depth < len(self.pools):

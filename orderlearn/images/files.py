@@ -13,7 +13,7 @@ def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(
         path
         for path in folder.rglob(pattern)
-        if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if not any(is_hidden(part) for part in path.relative_to(folder).parts)
         and not STRAY.search(path.name)
         and (path.is_symlink() or not path.is_dir())
     )
@@ -21,6 +21,10 @@ def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
 
 def image_files(folder: Path) -> list[Path]:
     return [path for path in visible_files(folder) if is_image(path.name)]
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "__MACOSX"))
 
 
 def is_image(name: str) -> bool:

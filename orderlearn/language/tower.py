@@ -9,6 +9,7 @@ from torch.nn.functional import normalize
 
 from orderlearn.core.errors import UserError
 from orderlearn.encoders.hardware import device
+from orderlearn.encoders.settings import may_read_text
 
 KINDS = ("clip", "siglip")
 
@@ -63,8 +64,8 @@ def _load(name: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        ours = name.partition("/")[0] in ("small", "timm")
-        if ours or transformers.AutoConfig.from_pretrained(name).model_type not in KINDS:
+        kind = may_read_text(name) and transformers.AutoConfig.from_pretrained(name).model_type
+        if kind not in KINDS:
             raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
         model = transformers.AutoModel.from_pretrained(name, dtype="float32")
         return model, transformers.AutoTokenizer.from_pretrained(name)

@@ -15,7 +15,7 @@ def rank_words(ranks: Sequence[float], grades: Sequence[str] = ()) -> list[str]:
     if grades:
         return [_spelt(grades[round(rank)]) for rank in ranks]
     step, digits = (ranks[-1] - ranks[0]) / (len(ranks) - 1), 0
-    while 10**-digits > step * (1 + 1e-9):
+    while 10**-digits > step * (1 + 1e-9) or len({round(r, digits) for r in ranks}) < len(ranks):
         digits += 1
     numbers = (f"{rank:z.{digits}f}" for rank in ranks)
     return [_spelt(text.rstrip("0").rstrip(".") if digits else text) for text in numbers]

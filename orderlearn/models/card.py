@@ -55,8 +55,7 @@ class Card(Settings):
 
     @property
     def uses_posterior(self) -> bool:
-        """Hard votes and two steps ask for the paper's rule."""
-        return bool(self.posterior) and self.rule.votes == "soft" and not self.rule.two_step
+        return bool(self.posterior) and self.rule.allows_posterior
 
     def reference_table(self) -> References:
         return References(*(np.array(column) for column in zip(*self.references, strict=True)))

@@ -13,6 +13,11 @@ class Rule(Settings):
     per_class: PositiveInt = 5
     total: PositiveInt | None = None
 
+    @property
+    def allows_posterior(self) -> bool:
+        """Hard votes and two steps ask for the paper's rule."""
+        return self.votes == "soft" and not self.two_step
+
 
 class Posterior(Settings):
     """How much a comparison, and how much the look, decide a reference's weight."""

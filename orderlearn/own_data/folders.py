@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from orderlearn.core.errors import UserError
-from orderlearn.images.files import STRAY, is_image
+from orderlearn.images.files import STRAY, is_hidden, is_image
 from orderlearn.own_data.entries import MAX_ROWS, Entry, check_rows, folded
 from orderlearn.own_data.values import SPLITS
 
@@ -48,7 +48,7 @@ def _class_entries(root: Path, label: str) -> Iterator[Entry]:
 
 
 def _visible(names: list[str]) -> list[str]:
-    return sorted(name for name in names if not name.startswith((".", "__MACOSX")))
+    return sorted(name for name in names if not is_hidden(name))
 
 
 def _with_valid_name(entry: Entry) -> Entry:

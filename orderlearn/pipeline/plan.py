@@ -19,7 +19,7 @@ from orderlearn.core.settings import Settings, suggestion
 from orderlearn.datasets.lists import LISTS
 from orderlearn.datasets.registry import READERS
 from orderlearn.datasets.settings import Download, OwnData, Sources
-from orderlearn.encoders.settings import Embedding
+from orderlearn.encoders.settings import Embedding, may_read_text
 from orderlearn.evaluation.settings import EvaluateSettings, Run
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.language.settings import Prompting, PromptSettings
@@ -142,7 +142,7 @@ class Plan:
                 if s.embed[entry.features].dataset != s.sample[entry.split].dataset:
                     raise UserError(f"{section}.{name}: features and split are of two datasets")
         for name, entry in self.trained["prompts"].items():
-            if (encoder := s.embed[entry.features].encoder).partition("/")[0] in ("small", "timm"):
+            if not may_read_text(encoder := s.embed[entry.features].encoder):
                 raise UserError(f"prompts.{name}: its encoder, {encoder}, has no text tower")
         for name, run in self.runs.items():
             _must_name(f"runs.{name}.model", run.model, self.models, ", ".join(self.trained))

@@ -37,6 +37,8 @@ class SplitSettings(Settings):
     def _is_consistent(self) -> Self:
         if self.published and self.folds != 1:
             raise ValueError("a published split brings its own folds")
+        if self.folds == "subject" and not self.exclusive:
+            raise ValueError("folds: subject leaves a person out, so it cannot be non-exclusive")
         if self.extend and not self.published:
             raise ValueError("extend needs a published split")
         if self.published and not self.extend and (self.labels or self.balanced):

@@ -95,7 +95,10 @@ def _folds(rows: pd.DataFrame, count: int, settings: SplitSettings) -> Iterator[
 def _leave_one_person_out(rows: pd.DataFrame, settings: SplitSettings) -> Iterator[pd.DataFrame]:
     if (rows["subject"] == "").any():
         raise UserError("folds: subject needs the subject of every image")
-    for unit in rows["unit"].unique():
+    scored = rows[rows["label"].between(*settings.labels)] if settings.labels else rows
+    if scored.empty:
+        raise UserError("No image has a label within `labels`")
+    for unit in scored["unit"].unique():
         yield _test_on(rows, rows["unit"] == unit, settings)
 
 

@@ -31,6 +31,13 @@ def test_the_posterior_median_mends_errors_that_follow_the_look(network, tmp_pat
     assert error(predictions(network, inputs, fold)) > 0.8 * by_mc
 
 
+def test_a_model_with_the_paper_s_rule_keeps_it(network):
+    examples = Examples.of(*made_up(shift=3, seed=1))
+    network.card = network.card.but(rule=Rule(votes="hard"))
+    adapt(network, examples, examples.rows, AdaptSettings())
+    assert network.card.posterior is None
+
+
 def test_a_subject_s_own_photos_do_not_choose_the_rule(network):
     # With labels that the features do not show, only a photo's own copy can tell its label.
     inputs, fold = made_up(seed=1)

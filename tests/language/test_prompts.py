@@ -10,6 +10,7 @@ from orderlearn.language.prompts import create_prompts
 from orderlearn.language.rankformer import RankFormer, equal_mlp, interpolation_weights
 from orderlearn.language.settings import PromptSettings
 from orderlearn.language.tower import TextTower
+from orderlearn.language.words import rank_words
 from tests.support.language import random_model
 
 NAMES = ["8", "9", "10", "11", "100"]
@@ -91,3 +92,7 @@ def test_ranks_that_read_alike_are_refused(clip):
 def test_a_sentence_that_is_too_long_is_refused(clip):
     with pytest.raises(UserError, match="only 8 fit"):
         create_prompts(TextTower(clip, 8), NAMES, PromptSettings())
+
+
+def test_ranks_on_halves_keep_their_decimals():
+    assert rank_words([0.5, 1.5, 2.5]) == ["0 point 5", "1 point 5", "2 point 5"]

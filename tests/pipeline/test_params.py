@@ -44,6 +44,8 @@ def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
         ("runs.ch1.per_class", 9, "runs.ch1.per_class: its model keeps only 3"),
         ("runs.a; rm", {"study": "a", "model": "ch1"}, "'a; rm': a name is"),
         ("baselines.ch1", {"features": "faces", "split": "balanced"}, "ch1: two entries"),
+        ("sample.old_prints", {"dataset": "x", "folds": "subject", "exclusive": False}, "person"),
+        ("download.faces.listed_only", True, "listed_only needs lists"),
         ("sample.balanced.published", "x", "labels and balanced need extend"),
     ],
 )

@@ -37,6 +37,13 @@ def test_a_person_and_a_picture_s_copies_stay_on_one_side(folds):
         assert sorted(rows.loc[rows["side"] == "test", "row"]) == list(range(90))
 
 
+def test_a_person_with_no_label_in_range_has_no_fold():
+    given = manifest(label=[5, 6, 20, 21, 30, 31, 40, 41], subject=list("aabbccdd"))
+    rows = sample(given, folds="subject", validation=0, labels=(20, 60))
+    assert rows[rows["side"] == "test"]["fold"].tolist() == [0, 0, 1, 1, 2, 2]
+    assert set(rows["fold"]) == {0, 1, 2}
+
+
 def test_the_shares_are_as_asked_and_the_seed_decides_ties():
     given = manifest(label=np.arange(1000) % 5)
     rows = sample(given)
