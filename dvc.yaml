@@ -38,7 +38,7 @@ stages:
         orderlearn/core, orderlearn/datasets,
         orderlearn/images/files.py, orderlearn/images/pack.py,
       ]
-      # Whether `dvc push` uploads the datasets' pictures and their features, here and below.
+      # Whether `dvc push` uploads the datasets' pictures, records and features, here and below.
       outs: ["data/${preset}/datasets/${key}": &faces {push: false}]
 
   collect:
@@ -88,7 +88,7 @@ stages:
         orderlearn/images/pack.py, orderlearn/images/status.py,
         orderlearn/sampling/rectify.py, orderlearn/sampling/settings.py,
       ]
-      outs: ["data/${preset}/labels/${key}"]
+      outs: ["data/${preset}/labels/${key}": *faces]
 
   sample:
     foreach: ${sample}

@@ -4,6 +4,7 @@ docs/benchmarks.md gives the methods. Nothing else should run on the machine mea
 """
 
 import json
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ from benchmarks.data import files_of, utk_rows
 from orderlearn.report.machine import describe_machine
 
 OUT = Path("reports/published/benchmarks.json")
+PEERS = ("coral-pytorch", "keras", "mtcnn", "tensorflow-cpu")
 
 
 @click.command(help=__doc__)
@@ -33,6 +35,7 @@ def main() -> None:
         record("scoring", scoring.compare(model))
         record("embed", embed.compare(rows, model))
     machine = describe_machine()
+    machine["versions"] |= {name: version(name) for name in PEERS}
     results = {name: found | {"unit": "seconds"} for name, found in results.items()}
     OUT.write_text(json.dumps(results, indent=1) + "\n")
     OUT.with_name("benchmarks_hardware.json").write_text(json.dumps(machine, indent=1) + "\n")

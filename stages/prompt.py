@@ -33,7 +33,7 @@ def main(name: str, features: Path, split: Path, out: Path) -> None:
             test = trial.rows[trial.rows["side"] == "test"]
             shown = test.sample(min(len(test), SPACE_IMAGES), random_state=0)
             v = network.extract(inputs, shown["row"].to_numpy()).cpu().numpy()
-            # Without their axes these keep the distances, and cannot be matched to a face.
+            # Without their axes these keep the distances, and cannot be matched to a new photo.
             u, s, _ = np.linalg.svd(v - v.mean(0), full_matrices=False)
             coordinates = (u * s)[:, :SPACE_AXES].astype(np.float16)
             np.savez(space := BytesIO(), features=coordinates, labels=shown["label"])

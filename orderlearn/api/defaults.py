@@ -11,17 +11,12 @@ SIGLIPS = (ENCODER, ZERO_SHOT_ENCODER)
 DEGRADE_EVERY = 8
 # A hundred images make one batch an epoch, which is too few steps to learn from.
 MIN_STEPS = 300
-FEWEST_AGES, OLDEST = 20, 130
 
 
-def are_ages(labels: np.ndarray, faces: bool) -> bool:
-    return faces and labels.min() >= 0 and np.ptp(labels) >= FEWEST_AGES and labels.max() <= OLDEST
-
-
-def choose_order(labels: np.ndarray, faces: bool, scale: Scale | None, tau: float | None) -> Order:
+def choose_order(labels: np.ndarray, ages: bool, scale: Scale | None, tau: float | None) -> Order:
     """The paper's geometric scale for ages; else "similar" is within a tenth of the range."""
     if scale is None:
-        scale = "geometric" if are_ages(labels, faces) else "arithmetic"
+        scale = "geometric" if ages else "arithmetic"
     if tau is None and scale == "geometric":
         tau = 0.1
     elif tau is None:
@@ -40,7 +35,7 @@ def validation_share(count: int) -> float:
     return 0.2 if count < 2000 else 0.1
 
 
-def tolerance(ranks: tuple[float, ...], faces: bool) -> float:
+def tolerance(ranks: tuple[float, ...], ages: bool) -> float:
     """Of the cumulative score: five years for ages, else about a tenth of the range."""
-    order = choose_order(np.array(ranks), faces, None, None)
-    return 5 if order.scale == "geometric" else order.tau or float(f"{ranks[1] - ranks[0]:.12g}")
+    tau = choose_order(np.array(ranks), False, None, None).tau
+    return 5 if ages else tau or float(f"{ranks[1] - ranks[0]:.12g}")

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from orderlearn.api import defaults
 from orderlearn.core.errors import some
 from orderlearn.core.progress import note
+from orderlearn.order.ranks import OLDEST, look_like_ages
 from orderlearn.own_data.labels import Labelled, read_labels
 from orderlearn.sampling.units import follow_units, units
 
@@ -35,8 +35,8 @@ def far_out(rows: pd.DataFrame, faces: bool) -> str:
     above = labels > distinct[widest]
     odd = above if above.mean() < 0.5 else ~above
     if not 0 < FAR * np.ptp(labels[~odd]) < distinct[widest + 1] - distinct[widest]:
-        odd = (labels < 0) | (labels > defaults.OLDEST)
-        if not (0 < odd.mean() < 0.25 and defaults.are_ages(labels[~odd], faces)):
+        odd = (labels < 0) | (labels > OLDEST)
+        if not (0 < odd.mean() < 0.25 and faces and look_like_ages(labels[~odd])):
             return ""
     return (
         f"The label {some(f'{label:g}' for label in np.unique(labels[odd]))} lies far from the "

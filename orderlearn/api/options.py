@@ -13,6 +13,7 @@ from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.language import settings as language
 from orderlearn.models.card import Preprocessing
+from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.relations import Order, Scale
 
 
@@ -60,7 +61,7 @@ class FitOptions(Settings):
         return self.method in get_args(language.Method)
 
     def are_ages(self, labels: np.ndarray) -> bool:
-        return not self.order and defaults.are_ages(labels, self.faces)
+        return self.faces and not self.order and look_like_ages(labels)
 
     def preprocessing(self, ages: bool) -> Preprocessing:
         # A folder of weights must still be found from wherever the model is used.
@@ -78,7 +79,7 @@ class FitOptions(Settings):
         return Preprocessing(alignment=alignment, encoder=encoder)
 
     def ordering(self, labels: np.ndarray) -> Order:
-        order = defaults.choose_order(labels, self.faces, self.scale, self.tau)
+        order = defaults.choose_order(labels, self.are_ages(labels), self.scale, self.tau)
         order.check(labels)
         return order
 

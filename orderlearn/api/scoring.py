@@ -14,7 +14,7 @@ FEWEST_PEOPLE = 5  # to resample
 
 def score(card: Card, predictions: pd.DataFrame) -> Result:
     predictions = predictions.assign(side="test", seed=0, fold=0)
-    level = tolerance(card.ranks, card.preprocessing.alignment.faces)
+    level = tolerance(card.ranks, card.ranks_are_ages)
     return Result(summary(predictions, level), predictions, card)
 
 

@@ -1,5 +1,6 @@
 """Commands for the DVC pipeline."""
 
+import signal
 from pathlib import Path
 
 import click
@@ -23,4 +24,5 @@ def repro(preset: str | None, study: str) -> None:
     """Run the pipeline in this folder, redoing only what changed."""
     from orderlearn.pipeline.repro import repro
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or DVC would run on alone
     click.echo(repro(Path(), preset, study.replace(",", " ").split()))

@@ -11,6 +11,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
+from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.references import References
 from orderlearn.order.relations import Order
 from orderlearn.order.rule import Posterior, Rule
@@ -56,6 +57,11 @@ class Card(Settings):
     @property
     def uses_posterior(self) -> bool:
         return bool(self.posterior) and self.rule.allows_posterior
+
+    @property
+    def ranks_are_ages(self) -> bool:
+        faces = self.preprocessing.alignment.faces
+        return faces and not self.grades and look_like_ages(np.array(self.ranks))
 
     def reference_table(self) -> References:
         return References(*(np.array(column) for column in zip(*self.references, strict=True)))

@@ -4,6 +4,7 @@ import numpy as np
 
 MOST_RANKS = 200
 REAL_RANKS = 101
+FEWEST_AGES, OLDEST = 20, 130
 
 
 def ranks_of(labels: np.ndarray) -> np.ndarray:
@@ -22,6 +23,10 @@ def ranks_of(labels: np.ndarray) -> np.ndarray:
 
 def are_whole(ranks: np.ndarray) -> bool:
     return bool(ranks[0] % 1 == 0 and (np.diff(ranks) == 1).all())
+
+
+def look_like_ages(labels: np.ndarray) -> bool:
+    return bool(labels.min() >= 0 and np.ptp(labels) >= FEWEST_AGES and labels.max() <= OLDEST)
 
 
 def nearest_rank(labels: np.ndarray, ranks: np.ndarray) -> np.ndarray:

@@ -58,6 +58,10 @@ def origin(plan: Plan, run: str) -> Origin:
     settings |= {
         "features": sections.embed[model.features],
         "references": sections.select_references,
+        "alignment": sections.align[split.dataset],
+        "repairs": sections.rectify,
+        "parent_split": sections.sample[parent.split],
+        "parent_features": sections.embed[parent.features],
     }
     return Origin(
         study=entry.study,

@@ -11,6 +11,7 @@ from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import label_bands
 from orderlearn.order import metrics
+from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.rule import Rule
 from orderlearn.report import paper
 from orderlearn.report.wording import label_noun, method_name, range_name
@@ -116,7 +117,7 @@ def _cs_curve(test: pd.DataFrame, tolerance: float) -> list[Point]:
 def _mae_curve(test: pd.DataFrame) -> list[Point]:
     """In bands, since FG-NET has ages with a single image."""
     labels = test["label"]
-    bands = labels // 5 if 20 <= np.ptp(labels) <= 130 else label_bands(labels)
+    bands = labels // 5 if look_like_ages(labels.to_numpy()) else label_bands(labels)
     return [(rows["label"].mean(), _errors(rows).abs().mean()) for _, rows in test.groupby(bands)]
 
 

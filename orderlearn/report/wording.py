@@ -32,7 +32,7 @@ UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
 def label_noun(card: Card) -> str:
     if card.grades:
         return "grade"
-    return "age" if card.preprocessing.alignment.faces and card.ranks[0] >= 0 else "label"
+    return "age" if card.ranks_are_ages else "label"
 
 
 def label_name(label: float, grades: Sequence[str]) -> str:

@@ -5,7 +5,6 @@ import pytest
 
 import orderlearn
 from orderlearn import UserError
-from orderlearn.api.defaults import choose_order
 from orderlearn.api.options import FitOptions
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
@@ -29,8 +28,13 @@ def gain(model):
     ],
 )
 def test_the_default_order(labels, faces, expected):
-    order = choose_order(np.array(labels, float), faces, None, None)
+    order = FitOptions(faces=faces).ordering(np.array(labels, float))
     assert (order.scale, order.tau) == expected
+
+
+def test_many_named_grades_of_faces_are_no_ages():
+    options = FitOptions(faces=True, order=tuple(map(str, range(25))))
+    assert options.ordering(np.arange(25.0)).scale == "arithmetic"
 
 
 @pytest.mark.parametrize(

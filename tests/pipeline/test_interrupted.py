@@ -109,6 +109,15 @@ def test_a_second_run_is_refused_and_a_stage_ends_with_dvc(project, unbroken):
     assert_as_unbroken(project, unbroken, stage)
 
 
+def test_dvc_and_its_stage_end_with_the_command(project):
+    set_param(project, "align", scenes={"size": 48})
+    with standing(project, ["python", "-m", "orderlearn", "repro"], 4) as (repro, worker):
+        repro.terminate()
+        assert repro.wait() != 0
+        wait_until(lambda: has_ended(worker))
+    assert not (project / OUTPUTS["align@scenes"]).exists()
+
+
 @pytest.mark.parametrize("stage", ["align@scenes", "embed@scenes", "pretrain@order"])
 def test_a_full_disk_leaves_no_output_and_is_named(project, unbroken, stage):
     # A limit on a file's size makes writes fail as a full disk does, and needs no privilege.

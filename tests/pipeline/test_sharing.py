@@ -31,6 +31,7 @@ def test_a_second_clone_pulls_models_and_reports_but_no_face(project, tmp_path):
     data = project / "data/demo"
     private = [*data.rglob("*.arrow"), *data.rglob("*.npy")]
     assert len(private) == 5
+    private.append(data / "labels/scenes/given.parquet")
     assert not pushed & {path.read_bytes() for path in private}
 
     clone = tmp_path / "clone"

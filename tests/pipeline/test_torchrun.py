@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import transformers
 
+from orderlearn.core.settings import read_yaml
 from orderlearn.models.outcomes import Outcomes
 from tests.support.interruptions import drafts, has_ended, standing, wait_until
-from tests.support.projects import command, contents, set_param
+from tests.support.language import random_model
+from tests.support.projects import command, contents, set_param, write_params
 
 TWO = {"ORDERLEARN_LAUNCHER": "torchrun --nproc-per-node 2 --master-addr 127.0.0.1"}
 AGAIN = ("dvc", "repro", "--single-item", "--force")
@@ -57,4 +59,21 @@ def test_killed_training_resumes_to_the_same_bytes(project):
     wait_until(lambda: has_ended(worker))
     assert not out.exists()
     assert len(drafts(command(project, *AGAIN, stage, PYTHONPATH="hook", **TWO))) == 4
+    assert contents(out) == expected
+
+
+def test_prompts_and_their_encoder_train_on_two_processes_and_resume(project):
+    clip = {"encoder": random_model("clip", project / "clip"), "size": 32, "depths": 1}
+    set_param(project, "embed", clip={"dataset": "scenes", "trained": True, **clip})
+    entry = {"features": "clip", "split": "scenes", "method": "ordinalclip", "template": "a {}"}
+    entry |= {"epochs": 2, "batch": 16, "min_steps": 0, "tower_steps": 5}
+    params = read_yaml(project / "params.yaml")
+    write_params(project, params | {"prompts": {"words": entry}})
+    stage, out = "prompt@words", project / "data/demo/trained/words"
+    whole = drafts(command(project, "dvc", "repro", stage, PYTHONPATH="hook", **TWO))
+    expected = contents(out)
+    with standing(project, [*AGAIN, stage], 4, **TWO) as (_, worker):
+        pass
+    wait_until(lambda: has_ended(worker))
+    assert drafts(command(project, *AGAIN, stage, PYTHONPATH="hook", **TWO)) == whole[3:]
     assert contents(out) == expected

@@ -26,6 +26,12 @@ def test_a_report_of_grades(tmp_path):
     assert "<b>" not in page
 
 
+def test_scores_of_faces_are_not_called_years(tmp_path):
+    found = result(0, labels=(1, 2, 3, 4, 5))
+    write_model_report(found, "m", pd.DataFrame(columns=["image", "reason"]), tmp_path)
+    assert "years" not in (tmp_path / "index.html").read_text()
+
+
 def test_a_model_that_is_worse_than_the_median_is_called_so(tmp_path):
     write_model_report(result(40), "m", pd.DataFrame(columns=["image", "reason"]), tmp_path)
     assert "worse than always guessing" in (tmp_path / "index.html").read_text()

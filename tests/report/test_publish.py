@@ -78,4 +78,11 @@ def test_refusals_write_nothing(tmp_path):
     edit_params(tmp_path, "tolerance: 5", "tolerance: 3")
     with pytest.raises(UserError, match="has changed"):
         publish(tmp_path)
+    edit_params(tmp_path, "tolerance: 3", "tolerance: 5")
+    edit_params(tmp_path, "faces: true, size: 224", "faces: true, size: 64")
+    with pytest.raises(UserError, match="has changed"):
+        publish(tmp_path)
+    edit_params(tmp_path, "encoder: timm/", "encoder: /weights/")
+    with pytest.raises(UserError, match="path would be published"):
+        publish(tmp_path)
     assert not (tmp_path / "reports" / "published").exists()
