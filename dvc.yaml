@@ -278,8 +278,8 @@ stages:
     cmd: python -m stages.report data/${preset} reports/${preset}
     params: [params.yaml: ]
     deps: [
-      # The crops count by way of these. A clone that lacks them could not otherwise be up to date.
-      "data/${preset}/results", "data/${preset}/splits", "data/${preset}/labels",
+      # Crops and labels count by way of these, so that a clone that lacks them is up to date.
+      "data/${preset}/results", "data/${preset}/splits",
       stages/report.py, stages/common.py,
       orderlearn/core, orderlearn/datasets/readers, orderlearn/evaluation, orderlearn/images,
       orderlearn/models, orderlearn/order, orderlearn/report,

@@ -9,7 +9,7 @@ import pandas as pd
 from orderlearn.core.progress import note
 from orderlearn.sampling.composition import composition
 from orderlearn.sampling.scarcity import thin
-from orderlearn.sampling.settings import THINNED, RectifySettings, Split
+from orderlearn.sampling.settings import DATASET_CHANGES, THINNED, RectifySettings, Split
 from orderlearn.sampling.splits import split
 from stages.common import PATH, params, writing
 
@@ -33,6 +33,7 @@ def main(name: str, dataset: Path, out: Path) -> None:
         rows.to_parquet(folder / "rows.parquet")
         changes.to_parquet(folder / "changes.parquet", index=False)
         composition(rows, rectified).to_parquet(folder / "composition.parquet")
+        shutil.copyfile(dataset / "changes.parquet", folder / DATASET_CHANGES)
         shutil.copyfile(dataset / "about.json", folder / "about.json")
     sides = rows.loc[rows["fold"] == 0, "side"].value_counts()
     note(", ".join(f"{count:,} {side}" for side, count in sides.items()))

@@ -16,7 +16,7 @@ from orderlearn.report.claims import claims
 from orderlearn.report.lookup import Lookup
 from orderlearn.report.record import Origin, Point, Record
 from orderlearn.report.wording import METHODS
-from orderlearn.sampling.settings import THINNED
+from orderlearn.sampling.settings import DATASET_CHANGES, THINNED
 
 Results = Mapping[str, Result]
 
@@ -34,7 +34,7 @@ def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
         dataset, split = plan.dataset_of(name), plan.split_of(name)
         if split not in splits:
             splits[split] = _split_audit(data / "splits" / split, dataset, record.synthetic)
-            changes = _changes(data / "labels" / dataset)
+            changes = _changes(data / "splits" / split / DATASET_CHANGES)
             datasets[dataset] = DatasetAudit(synthetic=record.synthetic, changes=changes)
     lookup = Lookup(plan, runs)
     wanted = [(lookup.resolve(c.a), lookup.resolve(c.b), c.cut) for c in claims(lookup)]
@@ -97,7 +97,8 @@ def _split_audit(folder: Path, dataset: str, synthetic: bool) -> SplitAudit:
     return SplitAudit(
         dataset=dataset,
         synthetic=synthetic,
-        changes=_changes(folder) if left_out is None else [],  # they are those of its whole
+        # Those of a thinned split are those of its whole.
+        changes=_changes(folder / "changes.parquet") if left_out is None else [],
         training=[] if left_out is None else _counts(training),
         unthinned=[] if left_out is None else _counts(pd.concat([training, left_out])),
         folds=folds,
@@ -113,8 +114,8 @@ def _counts(labels: pd.Series) -> list[Point]:
     return list(zip(ranks.tolist(), counts.tolist(), strict=True))
 
 
-def _changes(folder: Path) -> list[Change]:
-    changes = pd.read_parquet(folder / "changes.parquet")
+def _changes(path: Path) -> list[Change]:
+    changes = pd.read_parquet(path)
     if changes.empty:
         return []
     counts = changes.groupby(["field", "reason"])["image"].nunique()

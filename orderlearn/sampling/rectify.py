@@ -107,5 +107,7 @@ class _Repair:
             return
         changed = values[values != self.rows.loc[values.index, field]]
         before = self.rows.loc[changed.index]
-        self.record(before, field, before[field], changed, reason)
+        # The list of changes is pushed, and dates of birth are not.
+        shown = ("", "") if field == "birth" else (before[field], changed)
+        self.record(before, field, *shown, reason)
         self.rows.loc[changed.index, field] = changed

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt, model_validator
 from orderlearn.core.settings import Range, Settings
 
 THINNED = "thinned.parquet"  # the labels that `shots` or `shift` left out of the first fold
+DATASET_CHANGES = "dataset_changes.parquet"  # a copy for the report, since `labels/` is not pushed
 
 
 class RectifySettings(Settings):

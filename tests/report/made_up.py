@@ -86,15 +86,15 @@ def report(project, results, preset="public"):
     shutil.rmtree(data, ignore_errors=True)
     for name, found in results.items():
         dataset = plan.dataset_of(name)
-        parts = f"results/{name}", f"splits/{plan.split_of(name)}", f"labels/{dataset}"
-        run, split, labels, crops = (_folder(data / part) for part in (*parts, f"crops/{dataset}"))
+        parts = f"results/{name}", f"splits/{plan.split_of(name)}"
+        run, split, crops = (_folder(data / part) for part in (*parts, f"crops/{dataset}"))
         found.save(run)
         rows = found.test.query("seed == 0")
         rows.to_parquet(split / "rows.parquet")
         composition(rows, rows).to_parquet(split / "composition.parquet")
         pd.DataFrame().to_parquet(split / "changes.parquet")
         changes = rows[["image"]].head(3).assign(field="dropped", reason="no_face")
-        changes.to_parquet(labels / "changes.parquet")
+        changes.to_parquet(split / "dataset_changes.parquet")
         write_pack(
             crops / "crops.arrow", CROPS, ({"image": i, "bytes": crop()} for i in rows["image"])
         )

@@ -41,7 +41,8 @@ def test_ages_are_recomputed_from_the_settled_birth_date_only_on_request():
         taken=pd.Timestamp("2000-05-01"),
     )
     assert rectify(given, RectifySettings())[1].empty
-    rows, _ = rectify(given, RectifySettings(recompute_ages=True))
+    rows, changes = rectify(given, RectifySettings(recompute_ages=True))
+    assert changes[changes["field"] == "birth"][["before", "after"]].stack().tolist() == [""] * 6
     assert rows.loc[rows["problem"] == "", "label"].tolist() == [29, 29, 29, 19, 19]
     assert set(rows["problem"][5:]) == {"the person's birth dates disagree"}
 
