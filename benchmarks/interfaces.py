@@ -8,6 +8,7 @@ import sys
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
@@ -18,15 +19,15 @@ import orderlearn
 from benchmarks.clock import timed
 from orderlearn.datasets.drawing import draw_face
 
-LABELLED, LARGE = 200, 40
+LABELLED, LARGE, REPEATS = 200, 40, 3
 COMMANDS = [
     "--help",
-    "fit labels.csv --out model --faces",
+    "fit labels.csv --out model --faces --overwrite",
     "predict model large/0.jpg",
     "predict model large",
     "compare model small/0.jpg small/1.jpg",
-    "evaluate model labels.csv",
-    "adapt model labels.csv --out adapted",
+    "evaluate model labels.csv --overwrite",
+    "adapt model labels.csv --out adapted --overwrite",
 ]
 
 
@@ -52,7 +53,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
         draw()
         for words in COMMANDS:
-            seconds, _ = timed(run, [sys.executable, "-m", "orderlearn", *words.split()])
+            command = [sys.executable, "-m", "orderlearn", *words.split()]
+            seconds = median(timed(run, command)[0] for _ in range(REPEATS))
             click.echo(f"orderlearn {words}: {seconds:.1f} s")
         model = orderlearn.load("model")
         model.predict("small/0.jpg")

@@ -108,6 +108,6 @@ class _Repair:
         changed = values[values != self.rows.loc[values.index, field]]
         before = self.rows.loc[changed.index]
         # The list of changes is pushed, and dates of birth are not.
-        shown = ("", "") if field == "birth" else (before[field], changed)
-        self.record(before, field, *shown, reason)
+        old, new = ("", "") if field == "birth" else (before[field], changed)
+        self.record(before, field, old, new, reason)
         self.rows.loc[changed.index, field] = changed
