@@ -69,8 +69,10 @@ def _read_json(path: Path) -> dict[str, object]:
 def _check(new: Aggregates, plan: Plan) -> None:
     if synthetic := [name for name, record in new.runs.items() if record.synthetic]:
         raise UserError(f"Synthetic results are not published: {some(synthetic)}")
-    if local := [e.encoder for e in plan.sections.embed.values() if Path(e.encoder).is_absolute()]:
-        raise UserError(f"An encoder's path would be published: {some(local)}. Make it relative.")
+    paths = [entry.encoder for entry in plan.sections.embed.values()]
+    paths += [str(p) for own in plan.sections.collect.values() for p in (own.folder, own.table)]
+    if local := [path for path in paths if Path(path).is_absolute()]:
+        raise UserError(f"This path would be published: {some(local)}. Make it relative.")
     if not new.runs:
         raise UserError("The report has no run to publish")
     if plan.sections.preset != PRESET:
