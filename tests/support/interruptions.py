@@ -18,7 +18,7 @@ drafts = []
 def watch(event, arguments):
     if event == "os.rename" and str(arguments[0]).endswith(".draft"):
         drafts.append(os.path.basename(arguments[1]))
-        print("DRAFT", drafts[-1], file=sys.stderr, flush=True)
+        os.write(2, f"DRAFT {drafts[-1]}\\n".encode())  # at once, or two processes' lines mix
         if len(drafts) == int(os.environ.get("STOP_AT", 0)):
             with open("standing.tmp", "w") as marker:
                 marker.write(str(os.getpid()))
