@@ -9,20 +9,24 @@ from torch import Tensor
 
 from orderlearn.comparator.network import OrderNetwork
 
+MOST_CANDIDATES = 20_000  # at once; the pairs of more would leave the processor's cache
+
 
 class Instances(NamedTuple):
     features: Tensor
     labels: np.ndarray
 
-    def take(self, which: np.ndarray) -> "Instances":
+    def take(self, which: np.ndarray | slice) -> "Instances":
         return Instances(self.features[which], self.labels[which])
 
 
 def reliability(network: OrderNetwork, x: Instances, candidates: Instances) -> np.ndarray:
     """α(y) = Σ_x Σ_j q_j log p_j, for each candidate y."""
     alpha = x.features.new_zeros(len(candidates.labels))
-    for part in _log_likelihoods(network, x, candidates):
-        alpha += part.sum(0)
+    for start in range(0, len(alpha), MOST_CANDIDATES):
+        some = slice(start, start + MOST_CANDIDATES)
+        for part in _log_likelihoods(network, x, candidates.take(some)):
+            alpha[some] += part.sum(0)
     return alpha.cpu().numpy()
 
 

@@ -10,7 +10,7 @@ from orderlearn.comparator import references
 from orderlearn.comparator.adapt import adapt
 from orderlearn.comparator.network import INCOMPARABLE, TernaryClassifier, comparator_loss
 from orderlearn.comparator.references import extract, select_references
-from orderlearn.comparator.scores import affinity, reliability
+from orderlearn.comparator.scores import Instances, affinity, reliability
 from orderlearn.comparator.settings import (
     AdaptSettings,
     PretrainSettings,
@@ -144,3 +144,13 @@ def test_a_loss_that_is_not_finite_stops_training():
     layer = torch.nn.Linear(1, 1)
     with pytest.raises(UserError, match="nan"):
         minimise(lambda batch: layer.weight.sum() * math.nan, layer, 10, Schedule())
+
+
+def test_reliability_is_the_same_when_candidates_come_in_parts(monkeypatch):
+    examples = Examples.of(*made_up())
+    network = pretrain(examples, PretrainSettings(**QUICK))
+    x = Instances(network.extractor.extract(examples.inputs, examples.rows), examples.labels)
+    whole = reliability(network, x, x)
+    monkeypatch.setattr("orderlearn.comparator.scores.MOST_CANDIDATES", 70)
+    assert len(whole) > 140
+    np.testing.assert_allclose(reliability(network, x, x), whole, rtol=1e-4)
