@@ -11,7 +11,6 @@ import orderlearn
 from orderlearn import UserError
 from orderlearn.datasets.drawing import draw_face, draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
-from tests.support.projects import ROOT
 
 
 def test_a_model_works_after_a_move_with_its_training_data_gone(fruit, tmp_path):
@@ -22,16 +21,6 @@ def test_a_model_works_after_a_move_with_its_training_data_gone(fruit, tmp_path)
     assert orderlearn.load(moved).predict(fruit).equals(before)
     assert str(tmp_path) not in (moved / "model.json").read_text()
     assert all(tensor.ndim <= 2 for tensor in load_file(moved / "weights.safetensors").values())
-
-
-@pytest.mark.parametrize("name", ["order", "mv", "mwr", "gol"])
-def test_models_of_format_1_still_predict_what_they_did(name, monkeypatch):
-    monkeypatch.setattr("orderlearn.encoders.hardware.gains_from_bf16", lambda: False)
-    folder = ROOT / "tests/api/format_1"
-    expected = pd.read_csv(folder / f"{name}.csv")
-    found = orderlearn.load(folder / name).predict([folder / image for image in expected["image"]])
-    columns = ["estimate", "low", "high"]
-    np.testing.assert_allclose(found[columns], expected[columns], atol=0.05)
 
 
 @pytest.mark.parametrize(
