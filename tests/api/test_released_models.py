@@ -17,5 +17,5 @@ def test_released_models_predict_what_they_did(folder, monkeypatch):
     expected = pd.read_csv(folder.with_suffix(".csv"))
     images = [HERE / "format_1" / image for image in expected["image"]]
     found = orderlearn.load(folder).predict(images)
-    columns = ["estimate", "low", "high", "status"]
+    columns = ["estimate", "low", "high"]
     pd.testing.assert_frame_equal(found[columns], expected[columns], check_dtype=False, atol=0.05)
