@@ -12,6 +12,7 @@ from orderlearn.own_data.delimited import read_delimited
 from orderlearn.own_data.entries import Entry, composed
 from orderlearn.own_data.excel import read_excel
 from orderlearn.own_data.folders import read_folders
+from orderlearn.own_data.layout import Layout
 from orderlearn.own_data.locate import Locator
 from orderlearn.own_data.parquet import read_parquet
 from orderlearn.own_data.values import grade_labels, number_labels, split_of, subject_of
@@ -36,7 +37,9 @@ class Labelled:
         return "\n".join(lines)
 
 
-def read_labels(source: Path, order: Sequence[str] = ()) -> Labelled:
+def read_labels(
+    source: Path, order: Sequence[str] | str = (), layout: Layout | None = None
+) -> Labelled:
     """Read a table or a folder of class folders. `order` names the grades, lowest first."""
     try:
         return _read(source, tuple(composed(grade.strip()) for grade in order))
@@ -116,3 +119,8 @@ def _check_repeat(
                 f"{entry.image!r} has the {name} {getattr(first, name)!r} ({first.place})"
                 f" and {getattr(entry, name)!r} ({entry.place}); keep only one"
             )
+
+
+def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:
+    """The images that a table lists, in its order."""
+    return [table.parent / entry.image for entry in _read_table(table)[0]]

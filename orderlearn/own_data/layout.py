@@ -1,0 +1,26 @@
+"""What a user can say about a table whose layout leaves something open."""
+
+from pathlib import Path
+
+from orderlearn.core.settings import Settings
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl")
+
+
+class Layout(Settings):
+    """Which column holds what, and where the images are.
+
+    A column is given by its name or by its number, counted from 1. `None` leaves it to be found
+    under its usual names. An empty string or "none" says that the table has no such column.
+    """
+
+    image_column: str | None = None
+    label_column: str | None = None
+    subject_column: str | None = None
+    split_column: str | None = None
+    images: Path | None = None
+
+
+def is_table(path: Path) -> bool:
+    """Whether the path names a table, as opposed to an image or a folder."""
+    return path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()
