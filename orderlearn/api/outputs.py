@@ -3,35 +3,34 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from orderlearn.core.errors import UserError
+from orderlearn.core.files import TEMPORARY, adding_to
 
 
 def check_out(folder: Path, overwrite: bool) -> None:
-    """Called before the work, so that none is done in vain."""
+    """Refuse a folder that cannot or must not be written to, before any work is done."""
     if (folder.exists() or folder.is_symlink()) and not folder.is_dir():
         raise UserError(f"{folder} is a file or a broken link; name a folder to write to")
     try:
-        if folder.exists() and any(folder.iterdir()) and not overwrite:
+        entries = folder.iterdir() if folder.exists() else ()
+        # What a killed run left behind does not count, since the next one clears it.
+        if not overwrite and any(not entry.name.startswith(TEMPORARY) for entry in entries):
             raise UserError(f"{folder} is not empty. Name another folder, or pass --overwrite.")
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        TemporaryDirectory(dir=nearest).cleanup()
+        probe = nearest / f"{TEMPORARY}probe"
+        probe.touch()
+        probe.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"Cannot write to {folder}: {error.strerror}") from None
 
 
 @contextmanager
 def writing(folder: Path, overwrite: bool) -> Iterator[Path]:
-    """A scratch folder whose files, once all are written, move into `folder`. Others there stay."""
+    """Yield a scratch folder whose files move into `folder` once all are written."""
     check_out(folder, overwrite)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder, prefix=".writing") as scratch:
-            yield Path(scratch)
-            for file in [path for path in Path(scratch).rglob("*") if path.is_file()]:
-                target = folder / file.relative_to(scratch)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(target)
+        with adding_to(folder) as scratch:
+            yield scratch
     except OSError as error:
         raise UserError(f"Cannot write to {folder}: {error}") from None

@@ -1,40 +1,126 @@
-"""Files and folders that appear whole, or not at all."""
+"""Writing files and folders so that a killed run never leaves half of one."""
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
+
+# The prefix of every temporary file that orderlearn makes in a folder of the user's.
+TEMPORARY = ".orderlearn-"
+LOCK = f"{TEMPORARY}lock"
 
 
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
-    """Where to write the file or folder that becomes `path` once it is all on the disk."""
+    """Yield a draft path for a file or a new folder, and rename it to `path` once it is written.
+
+    The draft has a fixed name, so the next run clears what a killed one left.
+    """
     draft = path.with_name(f"{path.name}.draft")
+    with _drafting(draft):
+        yield draft
+        _flush(draft)
+        draft.replace(path)
+
+
+@contextmanager
+def adding_to(folder: Path) -> Iterator[Path]:
+    """Yield an empty scratch folder, and move its files into `folder` once all are written.
+
+    Other files in `folder` stay. Two runs that add to one folder take turns.
+    """
+    scratch = folder / f"{TEMPORARY}draft"
+    with taking_turns(folder), _drafting(scratch):
+        scratch.mkdir()
+        yield scratch
+        _flush(scratch)
+        move_into(scratch, folder)
+
+
+@contextmanager
+def _drafting(draft: Path) -> Iterator[None]:
     remove(draft)
-    yield draft
-    for file in files_in(draft):
-        with file.open("rb+") as written:
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # it must not hide the error that interrupted the writing
+            remove(draft)
+
+
+def _flush(path: Path) -> None:
+    for file in files_in(path):
+        with file.open("rb+") as written:  # Windows can only flush a file that is open for writing
             os.fsync(written.fileno())
-    draft.replace(path)
 
 
-def move_into(folder: Path, target: Path) -> None:
-    """In one step if `target` is new. Otherwise entry by entry, and its other entries stay."""
-    if not target.exists():
-        folder.replace(target)
-        return
-    for entry in folder.iterdir():
-        remove(target / entry.name)
-        entry.replace(target / entry.name)
+def move_into(source: Path, target: Path) -> None:
+    """Rename `source` to `target`. Two folders are merged, so the target's other files stay."""
+    if source.is_dir() and target.is_dir():
+        for entry in sorted(source.iterdir()):
+            move_into(entry, target / entry.name)
+        source.rmdir()
+    else:
+        source.replace(target)
+
+
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """Create `folder`, and wait until no other run is writing to it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder / LOCK):
+        yield
+
+
+@contextmanager
+def locked(path: Path, wait: bool = True) -> Iterator[None]:
+    """Hold a lock file, and delete it afterwards. Without `wait`, raise `filelock.Timeout`.
+
+    The operating system releases the lock when its process ends, however that happens.
+    """
+    lock = FileLock(path)
+    lock.acquire(blocking=wait)
+    try:
+        yield
+    finally:
+        # On POSIX the file must go while we hold it, or we could delete the next holder's lock.
+        # Windows refuses to delete an open file, which also makes it safe to try again later.
+        deleted = _try_to_delete(path)
+        lock.release()
+        if not deleted:
+            _try_to_delete(path)
+
+
+def _try_to_delete(path: Path) -> bool:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
 
 
 def files_in(path: Path) -> list[Path]:
     found = [path] if path.is_file() else path.rglob("*")
-    return sorted(file for file in found if file.is_file() and "__pycache__" not in file.parts)
+    files = (file for file in found if file.is_file() and "__pycache__" not in file.parts)
+    return sorted(files, key=lambda file: file.parts)  # Windows would compare paths without case
 
 
 def remove(path: Path) -> None:
+    """Delete a file or a folder, if it exists."""
+    try:
+        _remove(path)
+    except PermissionError:
+        # Windows refuses to delete read-only files, such as copies out of DVC's cache.
+        for file in files_in(path):
+            if not file.is_symlink():
+                file.chmod(file.stat().st_mode | stat.S_IWRITE)
+        _remove(path)
+
+
+def _remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:

@@ -14,6 +14,8 @@ def may_read_text(encoder: str) -> bool:
 
 class EncoderSettings(Settings):
     encoder: str = Field(min_length=1)
+    # A branch, tag or commit on the Hugging Face Hub. A saved model holds the commit that it used.
+    revision: str | None = Field(None, pattern=r"^\w[\w./-]*$")
     size: int = Field(224, ge=16, le=1024)
     margin: int = Field(0, ge=0)
     depths: int = Field(4, ge=1, le=4)
