@@ -68,8 +68,10 @@ stages:
         stages/align.py, stages/common.py,
         orderlearn/core, orderlearn/faces,
         orderlearn/encoders/hardware.py,
-        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/pack.py,
-        orderlearn/images/status.py,
+        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/deep_colour.py,
+        orderlearn/images/depth.py, orderlearn/images/dicom.py, orderlearn/images/errors.py,
+        orderlearn/images/files.py, orderlearn/images/pack.py, orderlearn/images/status.py,
+        orderlearn/images/transparency.py,
       ]
       outs: ["data/${preset}/crops/${key}": *faces]
 
@@ -83,10 +85,11 @@ stages:
       deps: [
         "data/${preset}/datasets/${key}", "data/${preset}/crops/${key}",
         stages/rectify.py, stages/common.py,
-        orderlearn/core,
+        orderlearn/copies, orderlearn/core,
         orderlearn/datasets/manifest.py,
         orderlearn/images/pack.py, orderlearn/images/status.py,
-        orderlearn/sampling/rectify.py, orderlearn/sampling/settings.py,
+        orderlearn/sampling/pictures.py, orderlearn/sampling/rectify.py,
+        orderlearn/sampling/settings.py, orderlearn/sampling/units.py,
       ]
       outs: ["data/${preset}/labels/${key}": *faces]
 

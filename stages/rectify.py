@@ -1,4 +1,4 @@
-"""Repair labels that disagree within a person, or between copies of a picture."""
+"""Find the copies of each picture, and repair labels that disagree within a person or picture."""
 
 import shutil
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 
 from orderlearn.core.progress import note
 from orderlearn.images.pack import Pack
+from orderlearn.sampling.pictures import with_pictures
 from orderlearn.sampling.rectify import rectify, with_crops
 from orderlearn.sampling.settings import RectifySettings
 from stages.common import PATH, params, writing
@@ -19,7 +20,8 @@ from stages.common import PATH, params, writing
 @click.argument("out", type=PATH)
 def main(dataset: Path, aligned: Path, out: Path) -> None:
     manifest = pd.read_parquet(dataset / "manifest.parquet")
-    given = with_crops(manifest, Pack(aligned / "crops.arrow").index)
+    crops = Pack(aligned / "crops.arrow")
+    given = with_pictures(with_crops(manifest, crops.index), crops)
     rectified, changes = rectify(given, RectifySettings.parse(params()["rectify"], "rectify"))
     with writing(out) as folder:
         given.to_parquet(folder / "given.parquet")

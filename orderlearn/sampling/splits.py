@@ -13,7 +13,7 @@ from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.units import follow_units, hold_out, in_label_order, units, with_leaks
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
-COLUMNS += ["status", "digest", "leaked_picture", "leaked_person"]
+COLUMNS += ["status", "digest", "picture", "leaked_picture", "leaked_person"]
 
 
 def split(

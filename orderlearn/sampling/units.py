@@ -6,16 +6,26 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 
+def pictures(rows: pd.DataFrame) -> pd.Series:
+    """What copies share: `picture`, or `digest` where near copies have not been looked for."""
+    return rows["picture" if "picture" in rows else "digest"]
+
+
 def units(rows: pd.DataFrame) -> pd.Series:
     """Number the units. Two people who share a picture are one unit."""
-    index = np.arange(len(rows))
+    return pd.Series(linked([rows["subject"].to_numpy(), pictures(rows).to_numpy()]), rows.index)
+
+
+def linked(columns: list[np.ndarray]) -> np.ndarray:
+    """Number the groups of rows that equal values connect, in any column. "" connects nothing."""
+    index = np.arange(len(columns[0]))
     firsts = [
         np.where(keys != "", pd.Series(index).groupby(keys).transform("first"), index)
-        for keys in (rows["subject"].to_numpy(), rows["digest"].to_numpy())
+        for keys in columns
     ]
-    edges = (np.tile(index, 2), np.concatenate(firsts))
-    links = coo_array((np.ones(2 * len(rows)), edges), shape=(len(rows), len(rows)))
-    return pd.Series(connected_components(links, directed=False)[1], rows.index)
+    edges = (np.tile(index, len(columns)), np.concatenate(firsts))
+    links = coo_array((np.ones(len(edges[0])), edges), shape=(len(index), len(index)))
+    return connected_components(links, directed=False)[1]
 
 
 def follow_units(rows: pd.DataFrame) -> pd.DataFrame:
@@ -45,10 +55,12 @@ def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
 
 
 def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
-    """Which rows of `side` share their `subject` or `digest` with a row of another side."""
+    """Which rows of `side` share their `subject`, `picture` or `digest` with a row of another side."""
     own = rows["side"] == side
     return own & (rows[key] != "") & rows[key].isin(rows.loc[~own, key])
 
 
 def with_leaks(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.assign(leaked_picture=leaks(rows, "digest"), leaked_person=leaks(rows, "subject"))
+    """Mark the test rows whose picture or person is also on another side."""
+    rows = rows.assign(picture=pictures(rows))
+    return rows.assign(leaked_picture=leaks(rows, "picture"), leaked_person=leaks(rows, "subject"))

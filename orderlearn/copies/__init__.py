@@ -1,0 +1,1 @@
+"""Finding copies of a picture: resized, recompressed, mirrored, cropped or slightly rotated."""
