@@ -11,12 +11,19 @@ from orderlearn.core.progress import batched
 from orderlearn.faces.geometry import TEMPLATE, centre_square, fit_similarity, warp
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.images.crops import encode_crop, resize
-from orderlearn.images.decode import Photo, UnreadableImage
+from orderlearn.images.decode import Photo
+from orderlearn.images.errors import UnreadableImage
+from orderlearn.images.files import cause
 from orderlearn.images.status import Status
 
 BATCH = 32
 MOST_WORKERS = 8  # each holds a decoded photo
 PREVIEW_SIDE = 720  # a 12-megapixel JPEG is first decoded at a quarter of its size
+TURN_NOTES = {
+    90: "turned 90 degrees clockwise",
+    180: "turned 180 degrees",
+    270: "turned 90 degrees anticlockwise",
+}
 
 
 class Crop(NamedTuple):
@@ -31,8 +38,8 @@ def digest(image: Image.Image) -> str:
     return hashlib.sha256(image.tobytes()).hexdigest()[:32]
 
 
-def align(files: Iterable[tuple[bytes, bool]], settings: AlignSettings) -> Iterator[Crop]:
-    """One crop per (file's bytes, whether it is aligned already), in order."""
+def align(files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings) -> Iterator[Crop]:
+    """Yield one crop for each (result of `read_file`, whether it is aligned already), in order."""
     for batch in batched(files, BATCH):
         jobs = [(data, settings.faces and not aligned, settings.size) for data, aligned in batch]
         if any(search for _, search, _ in jobs):
@@ -41,30 +48,40 @@ def align(files: Iterable[tuple[bytes, bool]], settings: AlignSettings) -> Itera
             yield from (_crop(*job) for job in jobs)
 
 
-def _crop_in_parallel(jobs: list[tuple[bytes, bool, int]]) -> list[Crop]:
+def _crop_in_parallel(jobs: list[tuple[bytes | OSError, bool, int]]) -> list[Crop]:
     from orderlearn.faces.networks import one_thread_each  # torch takes seconds to import
 
     with one_thread_each() as threads, ThreadPoolExecutor(min(threads, MOST_WORKERS)) as pool:
         return list(pool.map(lambda job: _crop(*job), jobs))
 
 
-def _crop(data: bytes, search: bool, size: int) -> Crop:
+def _crop(data: bytes | OSError, search: bool, size: int) -> Crop:
     try:
+        if isinstance(data, OSError):
+            raise UnreadableImage(cause(data))
         photo = Photo(data, max(PREVIEW_SIDE, size))
         if search:
-            status, reason, image = _main_face(photo, size)
-        else:
-            status, reason, image = Status.OK, "", resize(photo.preview, size)
+            return _main_face(photo, size)
+        return _finished(Status.OK, photo, resize(photo.preview, size))
     except UnreadableImage as error:
         return Crop(Status.UNREADABLE, str(error), "", encode_crop(Image.new("RGB", (size, size))))
-    return Crop(status, reason, digest(photo.preview), encode_crop(image))
 
 
-def _main_face(photo: Photo, size: int) -> tuple[Status, str, Image.Image]:
-    from orderlearn.faces.detect import detect  # so does torchvision
+def _main_face(photo: Photo, size: int) -> Crop:
+    from orderlearn.faces.upright import find_upright  # torchvision takes seconds to import.
 
-    faces = detect(photo)
+    photo, faces = find_upright(photo)
     if not faces:
-        return Status.NO_FACE, "no face found", resize(centre_square(photo.preview), size)
-    reason = f"the largest of {len(faces)} faces" if len(faces) > 1 else ""
-    return Status.OK, reason, warp(photo, fit_similarity(TEMPLATE * size, faces[0].points), size)
+        square = resize(centre_square(photo.preview), size)
+        return _finished(Status.NO_FACE, photo, square, "no face found")
+    image = warp(photo, fit_similarity(TEMPLATE * size, faces[0].points), size)
+    notes = [f"the largest of {len(faces)} faces"] if len(faces) > 1 else []
+    return _finished(Status.OK, photo, image, *notes)
+
+
+def _finished(status: Status, photo: Photo, image: Image.Image, *notes: str) -> Crop:
+    if photo.turn:
+        notes += (TURN_NOTES[photo.turn],)
+    if photo.pages > 1:
+        notes += (f"the first of {photo.pages:,} pages or frames",)
+    return Crop(status, "; ".join(notes), digest(photo.preview), encode_crop(image))

@@ -1,5 +1,6 @@
 """The faces in a photo, searched from large to small."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,24 +29,34 @@ class Face(NamedTuple):
 
     @property
     def side(self) -> float:
-        """Of its aligned crop, in the photo."""
+        """The side of its aligned crop, in pixels of the photo."""
         return abs(fit_similarity(TEMPLATE, self.points).factor)
 
+    @property
+    def tilt(self) -> float:
+        """Its angle from upright, in degrees from 0 to 180."""
+        return abs(math.degrees(cmath.phase(fit_similarity(TEMPLATE, self.points).factor)))
 
-def detect(photo: Photo) -> list[Face]:
+
+def detect(photo: Photo, passes: slice = slice(None)) -> list[Face]:
     """The confident faces of the first pass that has any, largest first."""
-    for smallest, largest in _passes(photo.size):
+    for smallest, largest in list(_passes(photo.size))[passes]:
         seen = (_second_look(photo, face) for face in _search(photo, smallest, largest))
         if confident := [face for face in seen if face.score >= CONFIDENT]:
-            # One more look takes a third off what the landmarks owe to the first window.
+            # A further look makes the landmarks depend less on where the first window lay.
             return [_second_look(photo, face) for face in _distinct(confident)]
     return []
 
 
+def smallest_face(size: tuple[int, int], step: int) -> float:
+    """The side in pixels of the smallest face that pass number `step` looks for."""
+    return max(PASSES[step] * math.sqrt(math.prod(size)), SMALLEST_FACE)
+
+
 def _passes(size: tuple[int, int]) -> Iterator[tuple[float, float]]:
     largest = 1.5 * min(size)  # a tight crop shows less than the whole face
-    for share in PASSES:
-        smallest = max(share * math.sqrt(math.prod(size)), SMALLEST_FACE)
+    for step in range(len(PASSES)):
+        smallest = smallest_face(size, step)
         if smallest < largest:
             yield smallest, largest
             largest = smallest

@@ -63,4 +63,7 @@ def _region(photo: Photo, scale: float, box: tuple[int, int, int, int]) -> Image
 def centre_square(image: Image.Image) -> Image.Image:
     side = min(image.size)
     left, top = (image.width - side) // 2, (image.height - side) // 2
-    return image.crop((left, top, left + side, top + side))
+    # `crop` would apply Pillow's global pixel limit, which a large photo exceeds.
+    square = Image.new(image.mode, (side, side))
+    square.paste(image, (-left, -top))
+    return square

@@ -1,22 +1,35 @@
-"""Finding image files among the other files in a folder."""
+"""Finding image files among the other files in a folder, and reading them."""
 
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".avif"}
-SUFFIXES |= {".heic", ".heif", ".ppm", ".pgm", ".jfif"}
+SUFFIXES |= {".heic", ".heif", ".ppm", ".pgm", ".jfif", ".dcm", ".dicom"}
 STRAY = re.compile(r"(^|[/\\])(\._[^/\\]*|\.DS_Store|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+DICOM_HEADER = 132  # A DICOM file starts with 128 free bytes and then "DICM".
 
 
-def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
-    """Files and links at any depth, sorted, without what operating systems leave behind."""
-    return sorted(
-        path
-        for path in folder.rglob(pattern)
-        if not any(is_hidden(part) for part in path.relative_to(folder).parts)
-        and not STRAY.search(path.name)
-        and (path.is_symlink() or not path.is_dir())
-    )
+def _raise_unless_missing(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise error
+
+
+def visible_files(
+    folder: Path, pattern: str = "*", on_error: Callable[[OSError], None] = _raise_unless_missing
+) -> list[Path]:
+    """List files and links at any depth, sorted, without what operating systems leave behind.
+
+    `on_error` is called for each folder that cannot be listed, which a glob would skip silently.
+    """
+    found = []
+    for parent, inner, files in os.walk(folder, onerror=on_error):
+        inner[:] = [name for name in inner if not is_hidden(name)]
+        links = [name for name in inner if os.path.islink(Path(parent, name))]  # noqa: PTH114
+        names = (name for name in files + links if not (is_hidden(name) or STRAY.search(name)))
+        found += [Path(parent, name) for name in names]
+    return sorted(path for path in found if path.match(pattern))
 
 
 def image_files(folder: Path) -> list[Path]:
@@ -31,9 +44,33 @@ def is_image(name: str) -> bool:
     return name[name.rfind(".") :].lower() in SUFFIXES
 
 
-def read_file(path: Path) -> bytes:
-    """A file that cannot be opened reads as empty, and so is reported as unreadable."""
+def is_image_file(path: Path) -> bool:
+    """Like `is_image`, but also finds DICOM files, which scanners save without an extension."""
+    if is_image(path.name):
+        return True
     try:
-        return path.read_bytes()
+        if path.name.upper() == "DICOMDIR" or not path.is_file():  # DICOMDIR is only an index.
+            return False
+        with path.open("rb") as file:
+            return is_dicom(file.read(DICOM_HEADER))
     except OSError:
-        return b""
+        return False
+
+
+def is_dicom(data: bytes) -> bool:
+    return data[:DICOM_HEADER][128:] == b"DICM"
+
+
+def read_file(path: Path) -> bytes | OSError:
+    """Return a file's bytes or the error, so that one bad file does not stop a run."""
+    try:
+        if path.is_dir():
+            os.scandir(path).close()  # Fails with the reason why the folder cannot be listed.
+        return path.read_bytes()
+    except OSError as error:
+        return error
+
+
+def cause(error: OSError) -> str:
+    """The system's words for an error, such as "permission denied", without the path."""
+    return (error.strerror or "cannot be opened").lower()

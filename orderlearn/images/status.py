@@ -7,3 +7,4 @@ class Status(StrEnum):
     OK = "ok"
     NO_FACE = "no_face"
     UNREADABLE = "unreadable"
+    UNFAMILIAR = "unfamiliar"

@@ -11,20 +11,19 @@ import torch
 from PIL import ExifTags, Image
 
 from orderlearn.datasets.drawing import draw_face, draw_scene
-from orderlearn.faces.align import BATCH, align
+from orderlearn.faces import upright
+from orderlearn.faces.align import BATCH, TURN_NOTES, align
+from orderlearn.faces.detect import Face
+from orderlearn.faces.geometry import TEMPLATE
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.images.crops import encode_crop, resize
+from orderlearn.images.decode import Photo
 from orderlearn.images.status import Status
+from tests.images.saving import saved
 
 SETTINGS = AlignSettings(faces=True, size=64)
 FACE = draw_face(30, "Female", "European", 1, 1)
 OTHER = draw_face(65, "Male", "African", 2, 1)
-
-
-def saved(image, kind="PNG", **options):
-    stream = BytesIO()
-    image.save(stream, kind, **options)
-    return stream.getvalue()
 
 
 def crop_of(data, settings=SETTINGS):
@@ -150,3 +149,25 @@ def test_files_are_read_as_needed_and_torch_keeps_its_threads():
     assert len(list(islice(align(((b"", False) for _ in taken), SETTINGS), 3))) == 3
     assert next(taken) == BATCH
     assert torch.get_num_threads() == threads
+
+
+@pytest.mark.parametrize("face", [FACE, OTHER, scene((640, 480), (FACE, 96, (400, 100)))])
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_photo_gives_the_upright_crop(face, degrees):
+    expected = crop_of(saved(face))._replace(reason=TURN_NOTES[degrees])
+    assert crop_of(saved(face.rotate(degrees, expand=True))) == expected
+
+
+@pytest.mark.parametrize(("score", "turn"), [(0.97, 180), (0.999, 0)])
+def test_only_a_doubtful_face_is_replaced_by_a_turned_one(score, turn, monkeypatch):
+    def detect(photo, passes=None):
+        scores = {0: [score], 180: [0.9999]}.get(photo.turn, [])
+        return [Face(TEMPLATE * 100, each) for each in scores]
+
+    monkeypatch.setattr(upright, "detect", detect)
+    assert upright.find_upright(Photo(saved(FACE)))[0].turn == turn
+
+
+def test_further_pages_are_noted():
+    crop = crop_of(saved(FACE.copy(), "TIFF", save_all=True, append_images=[OTHER.copy()]))
+    assert crop == crop_of(saved(FACE))._replace(reason="the first of 2 pages or frames")

@@ -1,6 +1,9 @@
 import struct
+import subprocess
+import sys
+import warnings
 import zlib
-from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,14 +11,9 @@ from PIL import ExifTags, Image
 
 from orderlearn.datasets.drawing import draw_face
 from orderlearn.images.decode import Photo, UnreadableImage, decode
+from tests.images.saving import saved
 
 FACE = draw_face(40, "Male", "Asian", 0, 0).crop((0, 0, 128, 96))
-
-
-def saved(image, kind="PNG", **options):
-    stream = BytesIO()
-    image.save(stream, kind, **options)
-    return stream.getvalue()
 
 
 def quarter_turn():
@@ -83,13 +81,44 @@ def test_truncated_files_are_unreadable(kind):
         decode(data[: len(data) * 3 // 4])
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("side", [17_321, 100_000])
 def test_the_pixel_limit_is_applied_to_the_header(side):
     with pytest.raises(UnreadableImage, match="limit of 300,000,000 pixels"):
         decode(png_claiming(side, side))
 
 
+@pytest.mark.filterwarnings("error")
 def test_200_megapixels_pass_the_limit():
     with pytest.raises(UnreadableImage, match="damaged"):
         decode(png_claiming(16_320, 12_240))
+
+
+def test_importing_leaves_pillows_settings_alone():
+    script = (
+        "import warnings; from PIL import Image; limit = Image.MAX_IMAGE_PIXELS;"
+        "import orderlearn.faces.align;"
+        "print(Image.MAX_IMAGE_PIXELS == limit, 'Bomb' in str(warnings.filters))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2])
+    assert output.split() == [b"True", b"False"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "HEIF", "AVIF"])
+def test_the_programs_own_pixel_limit_is_neither_applied_nor_changed(kind, monkeypatch):
+    """This fails if Pillow starts to check its limit in a place that `pixel_limit` misses."""
+    data, filters = saved(FACE, kind, exif=quarter_turn()), list(warnings.filters)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert sorted(decode(data).size) == [96, 128]
+    assert (Image.MAX_IMAGE_PIXELS, warnings.filters) == (100, filters)
+
+
+@pytest.mark.parametrize(
+    ("kind", "pages"), [("TIFF", 3), ("GIF", 3), ("PNG", 3), ("WEBP", 3), ("HEIF", 3), ("MPO", 1)]
+)
+def test_the_first_page_is_read_and_the_others_counted(kind, pages):
+    others = [Image.new("RGB", FACE.size, colour) for colour in ("red", "blue")]
+    photo = Photo(saved(FACE, kind, save_all=True, append_images=others))
+    assert photo.pages == pages
+    assert abs(np.asarray(photo.preview, float) - np.asarray(FACE)).mean() < 5
