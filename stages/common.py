@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import sys
 import threading
 import time
@@ -41,7 +42,7 @@ def resuming(
 ) -> Iterator[Work]:
     """For a stage that goes on where it stopped, given the same params, data and code."""
     if spread and not launched() and (launcher := os.environ.get("ORDERLEARN_LAUNCHER")):
-        _launch([*shlex.split(launcher), "-m", f"stages.{stage}", *sys.argv[1:]])
+        _launch(launcher, ["-m", f"stages.{stage}", *sys.argv[1:]])
 
     def key() -> str:
         facts = [settings.model_dump_json(), *(version(name) for name in LIBRARIES)]
@@ -87,8 +88,13 @@ def _code_of(stage: str) -> list[Path]:
     return [Path(dep) for dep in deps if dep.startswith(("orderlearn/", "stages/"))]
 
 
-def _launch(command: list[str]) -> None:
+def _launch(launcher: str, arguments: list[str]) -> None:
+    """Hand this stage over to the launcher, and never return."""
     try:
+        if sys.platform == "win32":
+            # There, exec would end this process at once, and shlex would drop paths' backslashes.
+            sys.exit(subprocess.call(f"{launcher} {subprocess.list2cmdline(arguments)}"))
+        command = [*shlex.split(launcher), *arguments]
         os.execvp(command[0], command)
-    except OSError as error:
-        raise UserError(f"ORDERLEARN_LAUNCHER: cannot run {command[0]}: {error.strerror}") from None
+    except (OSError, ValueError) as error:
+        raise UserError(f"ORDERLEARN_LAUNCHER: cannot run {launcher}: {error}") from None

@@ -23,7 +23,7 @@ def whole(path: Path) -> Iterator[Path]:
     draft = path.with_name(f"{path.name}.draft")
     with _drafting(draft):
         yield draft
-        _flush(draft)
+        flush(draft)
         draft.replace(path)
 
 
@@ -37,7 +37,7 @@ def adding_to(folder: Path) -> Iterator[Path]:
     with taking_turns(folder), _drafting(scratch):
         scratch.mkdir()
         yield scratch
-        _flush(scratch)
+        flush(scratch)
         move_into(scratch, folder)
 
 
@@ -51,7 +51,8 @@ def _drafting(draft: Path) -> Iterator[None]:
             remove(draft)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
+    """Wait until a file, or every file in a folder, is on the disk."""
     for file in files_in(path):
         with file.open("rb+") as written:  # Windows can only flush a file that is open for writing
             os.fsync(written.fileno())

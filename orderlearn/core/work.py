@@ -1,15 +1,16 @@
-"""A stage's unfinished work. It lies beside the output, since DVC deletes that before each run."""
+"""A stage's unfinished work, kept beside its output because DVC deletes that before each run."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.files import files_in, move_into, remove, whole
+from orderlearn.core.files import files_in, locked, move_into, remove, whole
 from orderlearn.core.processes import is_first, process_count, process_number, wait_for_all
 from orderlearn.core.progress import note, progress
 
@@ -23,20 +24,22 @@ class Work(NamedTuple):
 
 
 def fingerprint(facts: Iterable[object], paths: Iterable[Path]) -> str:
+    """Hash some facts, and the names and contents of the files under `paths`."""
     digest = hashlib.sha256(repr(list(facts)).encode())
     for path in paths:
         for file in files_in(path):
             with file.open("rb") as content:
-                digest.update(bytes(file.relative_to(path)))
+                digest.update(os.fsencode(file.relative_to(path).as_posix()))
                 digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()
 
 
 @contextmanager
 def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator[Work]:
-    """Go on from checkpoints of the same key. `out` appears only once the block is done.
+    """Yield the folders to work in, and move the finished output to `out` when the block ends.
 
-    With `keep`, the checkpoints outlast that, until `forget_finished` removes them.
+    Checkpoints are kept from an earlier run if its `key` was the same. With `keep`, they also
+    outlast this run, until `forget_finished` deletes them.
     """
     folder = out.absolute().with_name(f".{out.absolute().name}.partial")
     work, stamp = Work(folder / "out", folder / "checkpoints"), folder / "key"
@@ -45,7 +48,7 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
         yield work
         wait_for_all()
         return
-    with alone(folder / "lock", f"Another run is writing {out}"):
+    with alone(_lock_of(folder), f"Another run is writing {out}"):
         wanted = key() if key else ""
         if not (wanted and stamp.exists() and stamp.read_text() == wanted):
             remove(stamp)
@@ -60,6 +63,8 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
         wait_for_all()
         yield work
         wait_for_all()
+        for entry in work.out.iterdir():
+            remove(out / entry.name)
         move_into(work.out, out)
         if keep:
             (folder / FINISHED).touch()
@@ -68,31 +73,39 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
 
 
 def forget_finished(root: Path, before: float) -> None:
+    """Delete the checkpoints of the stages that finished before this time."""
     for marker in list(root.glob(f"*/*/.*.partial/{FINISHED}")):
-        if marker.stat().st_mtime <= before:
-            _forget(marker.parent)
+        # A folder that is locked, or whose marker has gone, is in use again.
+        with suppress(Timeout, FileNotFoundError), locked(_lock_of(marker.parent), wait=False):
+            if marker.stat().st_mtime <= before:
+                _forget(marker.parent)
 
 
 def _forget(folder: Path) -> None:
-    remove(folder / "key")  # first, so that what is half removed is never resumed
+    remove(folder / "key")  # first, so that a half-deleted folder is never resumed
     remove(folder)
+
+
+def _lock_of(folder: Path) -> Path:
+    """The lock lies beside the folder, because Windows cannot delete one with an open file."""
+    return folder.with_suffix(".lock.partial")
 
 
 @contextmanager
 def alone(lock: Path, rival: str) -> Iterator[None]:
-    """The system frees the lock when its process ends, however that happens."""
-    try:
-        held = FileLock(lock).acquire(blocking=False)
-    except Timeout:
-        raise UserError(f"{rival}. Wait for it, or stop it.") from None
-    with held:
+    """Hold a lock, or stop with the message `rival` if another run holds it."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(locked(lock, wait=False))
+        except Timeout:
+            raise UserError(f"{rival}. Wait for it, or stop it.") from None
         yield
 
 
 def in_parts(
     count: int, write: Callable[[range, Path], None], folder: Path, title: str
 ) -> list[Path]:
-    """Have rows below `count` written to files, shared out over the processes, and none twice."""
+    """Write `count` rows to one file per part. Processes share the parts, and skip those done."""
     folder.mkdir(exist_ok=True)
     parts = {
         folder / str(start): range(count)[start : start + PART] for start in range(0, count, PART)

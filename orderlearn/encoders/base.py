@@ -1,12 +1,14 @@
-"""What every encoder does."""
+"""The base class of the image encoders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor, nn
 from torch.linalg import vector_norm
 from torch.nn.functional import interpolate
 
+from orderlearn.core.errors import UserError
 from orderlearn.encoders.int8 import quantize
 
 
@@ -31,12 +33,27 @@ class Encoder(nn.Module):
         return torch.cat([part.float() for part in self.pooled(x)], 1)
 
     def trade_precision(self, size: int) -> None:
-        """Become faster on a CPU, and no longer trainable."""
+        """Quantize the network for speed on a CPU. It cannot be trained afterwards."""
         blots = 255 * torch.rand(1, 3, 8, 8, generator=torch.Generator())
         quantize(self, interpolate(blots, size, mode="bilinear"))
 
     def checksum(self) -> float:
-        """Tells other weights under the same name apart, however a library arranges them."""
+        """The sum of the squared weights, which does not depend on how a library names them."""
         return sum(
             float(vector_norm(p.detach(), dtype=torch.double)) ** 2 for p in self.parameters()
         )
+
+
+@contextmanager
+def loading(what: str) -> Iterator[None]:
+    """Turn a failure to load a pretrained model into a message of one line."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:  # a name can mean any model, and each fails in its own way
+        cause = str(error).partition("\n")[0]
+        # The libraries' own messages advise options that would run the code.
+        if "trust_remote_code" in str(error) or "weights_only" in str(error):
+            cause = "its files are damaged or hold code of their own, which orderlearn never runs"
+        raise UserError(f"Cannot load {what}: {cause}") from None

@@ -1,5 +1,6 @@
 """Caching a frozen encoder's features."""
 
+import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from orderlearn.core.processes import is_first
 from orderlearn.core.work import Work, in_parts
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.hardware import gains_from_bf16
+from orderlearn.encoders.hub import pinned
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.images.degrade import degraded
 from orderlearn.images.pack import Pack
@@ -17,8 +19,9 @@ from orderlearn.images.pack import Pack
 
 def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
     """Write one row of features per crop. An encoder that is trained gets the crops themselves."""
+    settings = pinned(settings)
     if is_first():
-        (work.out / "encoder.json").write_text(settings.model_dump_json())
+        (work.out / "encoder.json").write_text(json.dumps(settings.model_dump()), encoding="ascii")
         shutil.copyfile(aligned / "alignment.json", work.out / "alignment.json")
     if settings.trained:
         shutil.copyfile(aligned / "crops.arrow", work.out / "crops.arrow")
@@ -37,7 +40,7 @@ def _cache(
     def write(rows: range, path: Path) -> None:
         path.write_bytes(encoder(map(crop, rows)).tobytes())
 
-    # Between two runs, a name can come to mean other weights, and the machine can change.
+    # Parts are only resumed with the same weights and number format, since either can change.
     folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}-{encoder.int8}-{gains_from_bf16()}"
     parts = in_parts(count, write, folder, "Embedding")
     if is_first():

@@ -1,6 +1,8 @@
 """Encoders from Hugging Face transformers."""
 
 import inspect
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,6 +12,7 @@ from transformers.activations import GELUTanh
 
 from orderlearn.encoders.base import Encoder
 from orderlearn.encoders.hardware import autocast, gains_from_bf16
+from orderlearn.encoders.hub import IMAGE_ENCODER, fetch
 from orderlearn.encoders.settings import EncoderSettings
 
 
@@ -17,20 +20,17 @@ class TransformersEncoder(Encoder):
     """The token means at `depths` depths of the network's second half, and its pooled output."""
 
     def __init__(self, settings: EncoderSettings) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        processor = transformers.AutoImageProcessor.from_pretrained(settings.encoder)
+        folder = fetch(settings.encoder, settings.revision, IMAGE_ENCODER)
+        processor = read_pretrained(transformers.AutoImageProcessor, folder)
         super().__init__(processor.image_mean, processor.image_std)
-        model, loading = transformers.AutoModel.from_pretrained(
-            settings.encoder, dtype="float32", output_loading_info=True
-        )
+        model, loading = read_model(folder, output_loading_info=True)
         self.network = getattr(model, "vision_model", model)
         if any("pooler" in key for key in loading["missing_keys"]):
-            self.network.pooler = None  # it would be random, and another at each load
+            self.network.pooler = None  # its weights would be random, and differ at each load
         for module in self.network.modules():
             if isinstance(module, nn.MultiheadAttention):
                 # In bf16 it copies its weights for every token, which doubles SigLIP's time.
-                module.forward = autocast(False)(module.forward)  # type: ignore[method-assign]
+                _exempt_from_autocast(module)
         self.depths = settings.depths
         self.options = {"output_hidden_states": True}
         if "interpolate_pos_encoding" in inspect.signature(self.network.forward).parameters:
@@ -56,10 +56,34 @@ class TransformersEncoder(Encoder):
         return means if pooled is None else [*means, pooled.flatten(1)]
 
 
+def read_pretrained(kind: Any, folder: Path, **options: Any) -> Any:
+    """Call `kind.from_pretrained` on a local folder, without running or asking to run its code."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return kind.from_pretrained(folder, trust_remote_code=False, local_files_only=True, **options)
+
+
+def read_model(folder: Path, **options: Any) -> Any:
+    """Load a model in fp32. Of a pickled checkpoint, only the tensors are read."""
+    options |= {"dtype": "float32", "weights_only": True}
+    return read_pretrained(transformers.AutoModel, folder, **options)
+
+
+def _exempt_from_autocast(module: nn.Module) -> None:
+    """This uses hooks, because a wrapper module would rename the weights in saved models."""
+    exemption = ExitStack()
+
+    def enter(*_: Any) -> None:
+        exemption.enter_context(autocast(False))
+
+    module.register_forward_pre_hook(enter)
+    module.register_forward_hook(lambda *_: exemption.close(), always_call=True)
+
+
 def _bf16_attention(
     _module: nn.Module, q: Tensor, k: Tensor, v: Tensor, _mask: None, scaling: float, **_: Any
 ) -> tuple[Tensor, None]:
-    """Without a mask. For a few hundred tokens on a CPU, twice as fast as the fused kernel."""
+    """Unmasked attention, twice as fast as the fused kernel for a few hundred tokens on a CPU."""
     q, k, v = (
         x.to(torch.bfloat16, memory_format=torch.contiguous_format) for x in (q * scaling, k, v)
     )

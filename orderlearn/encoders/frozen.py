@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from orderlearn.core.progress import batched
+from orderlearn.encoders import onednn
 from orderlearn.encoders.hardware import autocast, device, gains_from_int8
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
@@ -17,7 +18,7 @@ class FrozenEncoder:
         self.settings = settings
         self.encoder = create_encoder(settings).to(device())
         self.checksum = self.encoder.checksum()
-        self.int8 = settings.int8 and gains_from_int8()
+        self.int8 = settings.int8 and gains_from_int8() and onednn.is_usable()
         if self.int8:
             self.encoder.trade_precision(settings.size)
 

@@ -4,12 +4,15 @@ Every download happens here. transformers and timm are only given local paths, s
 is already cached needs no network.
 """
 
+import errno
 import json
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import constants, errors
@@ -53,6 +56,7 @@ COMPANIONS = {
     "tokenizer_config.json": ("special_tokens_map.json", "added_tokens.json", "*.model"),
     "vocab.json": ("merges.txt",),
 }
+UNWRITABLE = (errno.EACCES, errno.EDQUOT, errno.ENOSPC, errno.ENOTDIR, errno.EROFS)
 TIMEOUT = 20  # seconds to wait for the Hub's first answer
 
 
@@ -82,7 +86,7 @@ def is_folder(name: str, revision: str | None) -> bool:
     """Whether `name` means a local folder. Only an encoder from the Hub has a revision."""
     if not _could_be_on_hub(name):
         return True
-    return not revision and not name.startswith("timm/") and Path(name, "config.json").is_file()
+    return not revision and not name.startswith("timm/") and Path(name).is_dir()
 
 
 def _could_be_on_hub(name: str) -> bool:
@@ -124,7 +128,7 @@ def _shards(path: Path) -> set[Path]:
 
 def _download(name: str, revision: str, parts: Sequence[Part]) -> Path:
     with _explaining_failures(name, revision):
-        info = hub.model_info(name, revision=revision, files_metadata=True, timeout=TIMEOUT)
+        info = hub.HfApi().model_info(name, revision=revision, files_metadata=True, timeout=TIMEOUT)
         sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
         files = [file for part in parts for file in _files_of(name, part, list(sizes))]
         missing = [
@@ -153,9 +157,51 @@ def _files_of(name: str, part: Part, available: list[str]) -> list[str]:
 
 
 class _Bar(tqdm):
-    pass
+    """The Hub's own progress bar is hidden in logs, and by transformers' switch for its bars."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        pause = 0.2 if sys.stderr.isatty() else 20
+        hidden = bool(constants.HF_HUB_DISABLE_PROGRESS_BARS)
+        super().__init__(*arguments, **options | {"mininterval": pause, "disable": hidden})
 
 
 @contextmanager
 def _explaining_failures(name: str, revision: str) -> Iterator[None]:
-    yield
+    elsewhere = (
+        f"download it on another machine (hf download {name} --revision {revision}) and copy it "
+        f"into {constants.HF_HUB_CACHE}"
+    )
+    try:
+        yield
+        return
+    except UserError:
+        raise
+    except errors.OfflineModeIsEnabled:
+        cause = (
+            "it has not been downloaded yet, and offline mode is on. "
+            f"Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE for one run, or {elsewhere}."
+        )
+    except errors.GatedRepoError:
+        cause = "access to it is restricted. Accept its terms on the Hub, and run `hf auth login`."
+    except errors.RepositoryNotFoundError:
+        cause = (
+            "there is no folder and no public model on the Hugging Face Hub with this name. "
+            "Check the spelling. If it is a folder that has moved, pass --encoder DIR."
+        )
+    except errors.RevisionNotFoundError:
+        cause = f"it has no revision {revision!r}."
+    except errors.HfHubHTTPError as error:
+        cause = f"{constants.ENDPOINT} answered with the HTTP status {error.response.status_code}."
+    except Exception as error:  # the Hub's client does not wrap the errors of its HTTP libraries
+        if isinstance(error, OSError) and error.errno in UNWRITABLE:
+            cause = (
+                f"cannot write to {constants.HF_HUB_CACHE} ({error.strerror}). "
+                "HF_HOME sets another place for the cache."
+            )
+        else:
+            detail = str(error).partition("\n")[0] or type(error).__name__
+            cause = (
+                f"it has not been downloaded yet, and {constants.ENDPOINT} cannot be reached "
+                f"({detail}). If this machine is offline, connect it for one run, or {elsewhere}."
+            )
+    raise UserError(f"Cannot load the encoder {name!r}: {cause}")

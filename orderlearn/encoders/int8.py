@@ -5,21 +5,21 @@ from contextlib import ExitStack
 import torch
 from torch import Tensor, nn
 
+from orderlearn.encoders import onednn
 from orderlearn.encoders.hardware import gains_from_bf16
 
 MOST_ERROR = 0.08  # of a layer's output, as a share of its spread over the tokens
 
 
 class Int8Linear(nn.Module):
-    """One scale per output and one range per token, so no image depends on its batch-mates."""
+    """Uses a scale per output and a range per token, so results do not depend on the batch."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         weight = linear.weight.detach()
         self.scales = weight.abs().amax(1).clamp_min(1e-12) / 127
         rounded = (weight / self.scales[:, None]).round()
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.matrix = onednn.Int8Matrix(rounded.to(torch.int8), self.scales)
         self.row_sums = rounded.sum(1) * self.scales
         self.bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
 
@@ -29,14 +29,12 @@ class Int8Linear(nn.Module):
         step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / 255
         # Casting truncates, hence the half step. It is vectorised only by way of int16.
         q = (x - (low - step / 2)).mul_(1 / step).to(torch.int16).to(torch.uint8)
-        y = torch.ops.onednn.qlinear_pointwise(
-            q, 1.0, 0, self.packed, self.scales, self.zeros, None, 1.0, 0, x.dtype, "none", [], ""
-        )
+        y = self.matrix.times(q, x.dtype)
         return torch.addcmul(self.bias, y, step, out=y).addcmul_(low, self.row_sums)
 
 
 class FloatLinear(nn.Module):
-    """In bf16 where that is faster, between layers that work in fp32."""
+    """A layer that is not quantized. It runs in bf16 where that is faster, and returns fp32."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()

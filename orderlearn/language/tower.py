@@ -8,7 +8,9 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from orderlearn.core.errors import UserError
+from orderlearn.encoders.base import loading
 from orderlearn.encoders.hardware import device
+from orderlearn.encoders.hub import CONFIG, TEXT_ENCODER, fetch
 from orderlearn.encoders.settings import may_read_text
 
 KINDS = ("clip", "siglip")
@@ -21,8 +23,8 @@ class Sentences(NamedTuple):
 
 
 class TextTower:
-    def __init__(self, name: str, tokens: int | None = None) -> None:
-        self.model, self.tokenizer = _load(name)
+    def __init__(self, name: str, tokens: int | None = None, revision: str | None = None) -> None:
+        self.model, self.tokenizer = _load(name, revision)
         del self.model.vision_model
         self.model.requires_grad_(False).to(device())
         self.table = self.model.text_model.embeddings.token_embedding
@@ -31,12 +33,12 @@ class TextTower:
 
     @property
     def scale(self) -> Tensor:
-        """s, which turns similarities into logits."""
+        """The factor s that turns similarities into logits."""
         return self.model.logit_scale.exp().reshape(())
 
     @property
     def projection(self) -> Tensor:
-        """From the image encoder's pooled output to the shared space. SigLIP needs none."""
+        """The matrix from the pooled image features to the shared space; for SigLIP, identity."""
         layer = getattr(self.model, "visual_projection", None)
         return layer.weight if layer else torch.eye(self.model.config.vision_config.hidden_size)
 
@@ -58,16 +60,18 @@ class TextTower:
             return normalize(self.model.get_text_features(input_ids=ids).pooler_output.float())
 
 
-def _load(name: str) -> tuple[Any, Any]:
-    import transformers  # takes seconds
+def _load(name: str, revision: str | None) -> tuple[Any, Any]:
+    # transformers takes seconds to import.
+    from transformers import AutoConfig, AutoTokenizer
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        kind = may_read_text(name) and transformers.AutoConfig.from_pretrained(name).model_type
-        if kind not in KINDS:
+    from orderlearn.encoders.from_transformers import read_model, read_pretrained
+
+    with loading(f"the text encoder of {name!r}"):
+        # The kind is checked first, so that the wrong model is not downloaded.
+        config = may_read_text(name) and read_pretrained(
+            AutoConfig, fetch(name, revision, [CONFIG])
+        )
+        if not config or config.model_type not in KINDS:
             raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
-        model = transformers.AutoModel.from_pretrained(name, dtype="float32")
-        return model, transformers.AutoTokenizer.from_pretrained(name)
-    except (OSError, ValueError, TypeError) as error:
-        raise UserError(f"Cannot load {name!r}: {str(error).splitlines()[0]}") from None
+        folder = fetch(name, revision, TEXT_ENCODER)
+        return read_model(folder), read_pretrained(AutoTokenizer, folder)

@@ -11,22 +11,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.files import LOCK, TEMPORARY, remove, taking_turns, whole
+from orderlearn.core.files import LOCK, TEMPORARY, flush, remove, taking_turns
 from orderlearn.models.card import CARD, WEIGHTS
 
 
 def write_model(folder: Path, card_json: str, weights: bytes) -> None:
     """Write or replace the model in `folder`. The card must hold the SHA-256 of `weights`."""
     pending = _pending(folder, hashlib.sha256(weights).hexdigest())
-    card = folder / f"{TEMPORARY}{CARD}"
+    draft = folder / f"{TEMPORARY}file"
     try:
         with taking_turns(folder):
             _settle(folder)
             try:
-                for path, content in ((pending, weights), (card, card_json.encode())):
-                    with whole(path) as draft:
-                        draft.write_bytes(content)
-                card.replace(folder / CARD)
+                for path, content in ((pending, weights), (folder / CARD, card_json.encode())):
+                    draft.write_bytes(content)
+                    flush(draft)
+                    draft.replace(path)
             finally:
                 _settle(folder)
     except OSError as error:
