@@ -88,6 +88,7 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
         yield
     finally:
         # On POSIX the file must go while we hold it, or we could delete the next holder's lock.
+        # filelock tries again when the file that it has locked turns out to be deleted.
         # Windows refuses to delete an open file, which also makes it safe to try again later.
         deleted = _try_to_delete(path)
         lock.release()

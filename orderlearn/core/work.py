@@ -58,7 +58,7 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
         remove(folder / FINISHED)
         remove(work.out)
         for part in work:
-            part.mkdir(exist_ok=True)
+            part.mkdir(parents=True, exist_ok=True)
         stamp.write_text(wanted)
         wait_for_all()
         yield work
