@@ -35,7 +35,7 @@ def main(name: str, parent: Path, features: Path, split: Path, out: Path) -> Non
         return networks[trial.seed]
 
     with resuming("adapt", settings, [parent, features, split], out, inputs.are_pixels) as work:
-        run_trials(train, split, seeds_in(parent), work, scored=inputs)
+        run_trials(train, split, seeds_in(parent), work, scored=inputs, role="adapted")
 
 
 if __name__ == "__main__":

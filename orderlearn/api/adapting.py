@@ -4,7 +4,8 @@ import copy
 
 import pandas as pd
 
-from orderlearn.api.preprocessor import name_skipped
+from orderlearn.api.preprocessor import Dataset, name_skipped
+from orderlearn.api.scoring import already_seen
 from orderlearn.comparator.adapt import adapt
 from orderlearn.comparator.network import OrderNetwork
 from orderlearn.comparator.settings import AdaptSettings
@@ -15,18 +16,17 @@ from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.splits import split
 from orderlearn.sampling.units import units
 from orderlearn.training.examples import Examples
-from orderlearn.training.inputs import Inputs
 
 FOLDS = 10
 
 
-def adapted(
-    network: OrderNetwork, given: pd.DataFrame, inputs: Inputs
-) -> tuple[OrderNetwork, pd.DataFrame]:
+def adapted(network: OrderNetwork, dataset: Dataset) -> tuple[OrderNetwork, pd.DataFrame]:
     """The new network, and each image's estimate from references that are of other subjects.
 
-    Every image may become a reference, so the intervals come from cross-validation.
+    Every image may become a reference, so the intervals come from cross-validation. Images that
+    the comparator was trained on are references too, but their errors would be too small to count.
     """
+    given, _, inputs = dataset
     network, selection = copy.deepcopy(network), AdaptSettings(keep=network.card.rule.per_class)
 
     def adapt_to(rows: pd.DataFrame) -> None:
@@ -54,5 +54,7 @@ def adapted(
         tables.append(predict_rows(network.card, outcomes, test))
     found = pd.concat(tables, ignore_index=True).assign(side="validation")
     adapt_to(usable.assign(side="train"))
-    network.card, found = calibrate(network.card, found)
+    network.remember(inputs, usable, "adapted")
+    known = already_seen(network, dataset, ["trained"])
+    network.card, found = calibrate(network.card, found[~found["image"].isin(known)])
     return network, found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orderlearn.order.ranks import ranks_of
+from orderlearn.order.ranks import are_skewed, tenth_of_range
 from orderlearn.order.relations import Order, Scale
 
 ENCODER = "google/siglip2-base-patch16-224"
@@ -14,15 +14,14 @@ MIN_STEPS = 300
 
 
 def choose_order(labels: np.ndarray, ages: bool, scale: Scale | None, tau: float | None) -> Order:
-    """The paper's geometric scale for ages; else "similar" is within a tenth of the range."""
-    if scale is None:
-        scale = "geometric" if ages else "arithmetic"
-    if tau is None and scale == "geometric":
-        tau = 0.1
-    elif tau is None:
-        ranks = ranks_of(labels)  # in whole steps, so that few grades are never similar
-        tau = float(f"{ranks[(len(ranks) - 1) // 10] - ranks[0]:.12g}")
-    return Order.parse({"scale": scale, "tau": tau})
+    """The paper's geometric scale for ages. Otherwise a tenth of the labels' range is similar."""
+    if scale is None and ages:
+        scale = "geometric"
+    elif scale is None:  # a tau that the user gives is in the labels' own units
+        scale = "quantile" if tau is None and are_skewed(labels) else "arithmetic"
+    if tau is None:
+        tau = tenth_of_range(labels) if scale == "arithmetic" else 0.1
+    return Order.parse({"scale": scale, "tau": tau}).fitted_to(labels)
 
 
 def references_per_class(labels: np.ndarray) -> int:
@@ -37,5 +36,5 @@ def validation_share(count: int) -> float:
 
 def tolerance(ranks: tuple[float, ...], ages: bool) -> float:
     """Of the cumulative score: five years for ages, else about a tenth of the range."""
-    tau = choose_order(np.array(ranks), False, None, None).tau
+    tau = tenth_of_range(np.array(ranks))
     return 5 if ages else tau or float(f"{ranks[1] - ranks[0]:.12g}")

@@ -4,20 +4,21 @@ from pathlib import Path
 
 import numpy as np
 
-from orderlearn.api.preprocessor import Preprocessor
-from orderlearn.core.errors import UserError, some
-from orderlearn.core.progress import note
+from orderlearn.api.paths import expand
+from orderlearn.core.errors import UserError
+from orderlearn.core.progress import note, progress
+from orderlearn.faces.align import align
+from orderlearn.images.files import read_file
 from orderlearn.images.status import Status
 from orderlearn.models.card import Card
+from orderlearn.own_data.layout import Layout
 from orderlearn.report.explanation import draw_explanation, references_in_use
 
 
 class Explainer:
-    def __init__(
-        self, card: Card, preprocessor: Preprocessor, out: Path, references: Path | None
-    ) -> None:
+    def __init__(self, card: Card, out: Path, references: Path | None, layout: Layout) -> None:
         self.card, self.out = card, out
-        self.pictures = _pictures(card, preprocessor, references) if references else {}
+        self.pictures = _pictures(card, references, layout) if references else {}
         out.mkdir(parents=True, exist_ok=True)
 
     def draw(
@@ -25,17 +26,30 @@ class Explainer:
     ) -> None:
         # Numbered as the rows are, since two folders may hold the same name.
         file = self.out / f"{number:04}_{path.stem[:60]}.png"
-        draw_explanation(self.card, values, chain, estimate, crop, self.pictures, path.name, file)
+        try:
+            draw_explanation(
+                self.card, values, chain, estimate, crop, self.pictures, path.name, file
+            )
+        except OSError as error:
+            raise UserError(f"Cannot write {file}: {error.strerror}") from None
 
 
-def _pictures(card: Card, preprocessor: Preprocessor, source: Path) -> dict[str, bytes]:
-    """A model holds its references' names alone, relative to the table or folder it was fit on."""
+def _pictures(card: Card, source: Path, layout: Layout) -> dict[str, bytes]:
+    """Find the references among the images of the table or folder that the model was fit on."""
+    wanted, alignment = set(references_in_use(card)["image"]), card.preprocessing.alignment
     folder = source.parent if source.is_file() else source
-    names = list(references_in_use(card)["image"])
-    crops = preprocessor.crops(folder / name for name in names)
-    found = {n: c.bytes for n, c in zip(names, crops, strict=True) if c.status == Status.OK}
+    # Formats 1 and 2 hold the references' file names. Later ones hold digests of their pixels.
+    paths = {name: folder / name for name in wanted if (folder / name).is_file()}
+    if not paths:
+        files = expand(source, layout)
+        whole = alignment.model_copy(update={"faces": False})  # a digest needs no face detection
+        crops = align(((read_file(file), False) for file in files), whole)
+        pairs = progress(zip(files, crops, strict=True), "Finding the references", len(files))
+        paths = {crop.digest: file for file, crop in pairs if crop.digest in wanted}
+    crops = align(((read_file(path), False) for path in paths.values()), alignment)
+    found = {key: c.bytes for key, c in zip(paths, crops, strict=True) if c.status == Status.OK}
     if not found:
-        raise UserError(f"None of the references is in {folder}; they are {some(names, 3)}")
-    if len(found) < len(names):
-        note(f"{len(names) - len(found):,} references are not in {folder}, and are drawn as tiles")
+        raise UserError(f"None of the references is among the images of {source}")
+    if missing := len(wanted) - len(found):
+        note(f"{missing:,} references are not among the images of {source}, and are drawn as tiles")
     return found

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api import defaults
-from orderlearn.api.labelled import far_out, read_labelled
+from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.methods import train
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
@@ -39,19 +39,24 @@ def fit(
 ) -> Model:
     """Train on a table with `image` and `label`, or on a folder of class folders.
 
-    The options are those of `orderlearn fit`: `faces`, `encoder`, `size`, `end_to_end`, `sample`,
-    `order`, `method`, `chains`, `scale`, `tau`, `template`, `ablation`, `epochs`, `lr` and `seed`.
+    The options are those of `orderlearn fit`, which `FitOptions` lists.
     """
     chosen = FitOptions.parse(options)
     if out is not None:
         check_out(Path(out), overwrite)
-    labelled = read_labelled(Path(labels), chosen.order)
+    labelled = read_labelled(Path(labels), chosen.order, chosen)
+    chosen = chosen.model_copy(update={"order": labelled.grades})
+    if not labelled.grades:
+        # A user who sets the scale has looked at the labels.
+        has_scale = chosen.scale is not None or chosen.tau is not None
+        refuse_missing_codes(labelled.rows, chosen.keep_outliers or has_scale)
     used = _sampled(labelled.rows, chosen)
     _check_before_embedding(used, chosen)
     preprocessor = Preprocessor(chosen.preprocessing(chosen.are_ages(used["label"].to_numpy())))
-    given, inputs = preprocessor.dataset(used, to_train=True)
+    given, _, inputs = preprocessor.dataset(used, to_train=True)
     rows = _hold_out(given, chosen.seed)
     ranker = train(inputs, rows, chosen, labelled.grades)
+    ranker.remember(inputs, rows[rows["side"] == "train"], "trained")
     held_out = rows[rows["side"] != "train"]
     outcomes = ranker.outcomes(inputs, held_out["row"].to_numpy())
     card = ranker.card.but(grades=labelled.grades)
@@ -85,12 +90,6 @@ def _check_before_embedding(rows: pd.DataFrame, options: FitOptions) -> None:
         raise UserError("All the images have the same label, so there is no order to learn")
     if options.chains == "group" and rows.loc[rows["group"] != "", "group"].nunique() < 2:
         raise UserError("Chains by group need a group column with at least two values")
-    if odd := "" if options.order else far_out(rows, options.faces):
-        if options.uses_order and options.scale is None and options.tau is None:
-            raise UserError(
-                f"{odd}. Leave a label blank if it is unknown. If these are real, set --tau."
-            )
-        note(odd)
     if options.uses_order:
         options.ordering(rows["label"].to_numpy())
     if options.uses_language:
@@ -106,13 +105,16 @@ def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
     rows, redone = split(given, rectified, None, settings, RectifySettings())
     changes = redone if (given["split"] != "").any() else changes
     changes = changes[changes["image"].isin(given.loc[given["problem"] == "", "image"])]
-    name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
+    dropped = changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"})
+    name_skipped(dropped.merge(given[["image", "split"]]))
     if repaired := (changes["field"] == "label").sum():
         note(f"{repaired:,} copies of a picture took the label that most of its copies have")
     rows = _without_copies_in_validation(rows)
     sides = rows["side"].value_counts()
     if "validation" not in sides:
         raise UserError("No image can be held out: each shares a subject or picture with training")
+    if copies := len(rows) - rows["picture"].nunique():
+        note(f"{copies:,} images are copies of others, and stay on the same side as those")
     note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
     if leaked := (rows["leaked_picture"] | rows["leaked_person"]).sum():
         note(f"{leaked:,} test images share a picture or a subject with the other sides")
@@ -125,8 +127,8 @@ def _hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
 def _without_copies_in_validation(rows: pd.DataFrame) -> pd.DataFrame:
     """A user's own split may have them, and they would make the intervals too narrow."""
     fitted = rows[rows["side"] != "test"]
-    copies = fitted[leaks(fitted, "digest", "validation")]
-    name_skipped(copies.assign(problem="a validation copy of a training picture"))
+    copies = fitted[leaks(fitted, "picture", "validation")]
+    name_skipped(copies.assign(split="validation", problem="a copy of a training picture"))
     if known := leaks(fitted.drop(copies.index), "subject", "validation").sum():
         note(
             f"{known:,} validation images share a subject with training, so on new subjects "

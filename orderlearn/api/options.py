@@ -8,22 +8,29 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.api import defaults
 from orderlearn.baselines import settings as baselines
-from orderlearn.core.settings import Settings
+from orderlearn.encoders.hub import pinned
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.faces.settings import AlignSettings
 from orderlearn.language import settings as language
 from orderlearn.models.card import Preprocessing
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.relations import Order, Scale
+from orderlearn.own_data.layout import Layout
 
 
-class FitOptions(Settings):
+class TableOptions(Layout):
+    """How to read labelled images."""
+
+    keep_outliers: bool = False
+
+
+class FitOptions(TableOptions):
     faces: bool = False
     encoder: str = defaults.ENCODER
     size: int = Field(224, ge=16, le=1024)
     end_to_end: bool = False
     sample: PositiveInt | None = None
-    order: tuple[str, ...] = ()
+    order: tuple[str, ...] | str = ()
     method: Literal["order", baselines.Method, language.Method] = "order"
     chains: Literal["group"] | PositiveInt = 1
     scale: Scale | None = None
@@ -76,12 +83,10 @@ class FitOptions(Settings):
             degrade_every=defaults.DEGRADE_EVERY if ages and not self.end_to_end else None,
         )
         alignment = AlignSettings(faces=self.faces, size=self.size)
-        return Preprocessing(alignment=alignment, encoder=encoder)
+        return Preprocessing(alignment=alignment, encoder=pinned(encoder))
 
     def ordering(self, labels: np.ndarray) -> Order:
-        order = defaults.choose_order(labels, self.are_ages(labels), self.scale, self.tau)
-        order.check(labels)
-        return order
+        return defaults.choose_order(labels, self.are_ages(labels), self.scale, self.tau)
 
     def prompting(self) -> language.PromptSettings:
         own = self.model_dump(include={"method", "template", "ablation"}, exclude_none=True)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,9 +15,17 @@ from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.faces.align import Crop, align
 from orderlearn.images.degrade import degraded
 from orderlearn.images.files import read_file
+from orderlearn.images.status import Status
 from orderlearn.models.card import Preprocessing
+from orderlearn.sampling.pictures import with_pictures
 from orderlearn.sampling.rectify import with_crops
 from orderlearn.training.inputs import Inputs
+
+
+class Dataset(NamedTuple):
+    rows: pd.DataFrame  # the manifest, whose `row` indexes the other two
+    crops: list[bytes]
+    inputs: Inputs
 
 
 class Preprocessor:
@@ -42,33 +51,35 @@ class Preprocessor:
         data = self.frozen(crops) if self.frozen else list(crops)
         return Inputs(self.preprocessing, data)
 
-    def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> tuple[pd.DataFrame, Inputs]:
-        """The manifest and inputs of labelled images. Those with a `problem` are named."""
-        records: list[tuple[str, str, str]] = []
-        views = []
-        wanted = self.preprocessing.encoder.degraded_rows(len(rows) if to_train else 0)
-
-        def crops() -> Iterator[bytes]:
-            found = self.crops(Path(path) for path in rows["path"])
-            for crop in progress(found, "Reading images", len(rows)):
-                if len(records) in wanted:
-                    views.append(crop.bytes)
-                records.append(crop[:3])
-                yield crop.bytes
-
-        inputs = self.inputs(crops())
-        if self.frozen and views:
-            inputs = replace(
-                inputs, degraded=self.frozen(map(degraded, progress(views, "Degrading")))
-            )
-        index = pd.DataFrame(records, columns=Crop._fields[:3], dtype=str)
+    def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> Dataset:
+        """Read labelled images, and name those that cannot be used."""
+        found = list(progress(self.crops(map(Path, rows["path"])), "Reading images", len(rows)))
+        crops = [crop.bytes for crop in found]
+        index = pd.DataFrame([crop[:3] for crop in found], columns=Crop._fields[:3], dtype=str)
         given = with_crops(as_manifest(rows), index.assign(image=rows["image"].to_numpy()))
         name_skipped(given)
         if (given["problem"] != "").all():
             raise UserError("None of the images can be used")
-        return given, inputs
+        _name_remarks(rows["image"], found)
+        inputs = self.inputs(progress(crops, "Embedding"))
+        views = [crops[row] for row in self.preprocessing.encoder.degraded_rows(len(crops))]
+        if self.frozen and views and to_train:
+            features = self.frozen(map(degraded, progress(views, "Degrading")))
+            inputs = replace(inputs, degraded=features)
+        return Dataset(with_pictures(given, crops), crops, inputs)
 
 
 def name_skipped(rows: pd.DataFrame) -> None:
-    for problem, skipped in rows[rows["problem"] != ""].groupby("problem"):
-        note(f"Skipped {len(skipped):,}, {problem}: {some(skipped['image'], 10)}")
+    """Count and name the rows that have a `problem`, for each side that the table gave them."""
+    skipped = rows[rows["problem"] != ""]
+    for (problem, side), named in skipped.groupby(["problem", "split"]):
+        count = f"{len(named):,} {side}".rstrip()
+        note(f"Skipped {count}, {problem}: {some(named['image'], 10)}")
+
+
+def _name_remarks(images: pd.Series, crops: list[Crop]) -> None:
+    """A usable image may still have a remark, such as that it has further pages."""
+    remarks = [crop.reason if crop.status == Status.OK else "" for crop in crops]
+    for remark, named in images.groupby(remarks):
+        if remark:
+            note(f"Note on {len(named):,}, {remark}: {some(named, 3)}")

@@ -1,13 +1,20 @@
 """Scoring a model's estimates of labelled images."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from orderlearn.api.defaults import tolerance
+from orderlearn.api.preprocessor import Dataset
+from orderlearn.core.errors import some
+from orderlearn.core.progress import note
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import Card
+from orderlearn.sampling.units import units
+from orderlearn.training.ranker import Ranker
+from orderlearn.training.seen import Role
 
 FEWEST_PEOPLE = 5  # to resample
 
@@ -16,6 +23,22 @@ def score(card: Card, predictions: pd.DataFrame) -> Result:
     predictions = predictions.assign(side="test", seed=0, fold=0)
     level = tolerance(card.ranks, card.ranks_are_ages)
     return Result(summary(predictions, level), predictions, card)
+
+
+def already_seen(ranker: Ranker, dataset: Dataset, roles: Sequence[Role]) -> pd.Series:
+    """The names of the images that the model has seen, and of the others of the same subjects."""
+    rows = dataset.rows[dataset.rows["problem"] == ""]
+    known = ranker.seen.recognises([dataset.crops[row] for row in rows["row"]], roles)
+    unit = units(rows)
+    names = rows.loc[unit.isin(unit[known]), "image"]
+    if len(names):
+        others = len(names) - known.sum()
+        note(
+            f"The model has already seen {known.sum():,} of these images"
+            + (f", and the subjects or pictures of {others:,} more" if others else "")
+            + f". They count in no error or interval: {some(names, 3)}"
+        )
+    return names
 
 
 def describe(title: str, scores: dict[str, Any]) -> str:

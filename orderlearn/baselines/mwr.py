@@ -1,6 +1,6 @@
 """MWR's global regressor (Shin, Lee and Kim 2022): where between two references does an image lie?
 
-A rank's *position* is the rank itself or, on the geometric scale, its logarithm.
+A rank's *position* is the rank itself, its logarithm or its quantile, as the scale says.
 """
 
 import numpy as np
@@ -21,8 +21,8 @@ CANDIDATES, JUDGES = 16, 256
 
 
 def positions_of(ranks: np.ndarray, order: Order) -> np.ndarray:
-    if order.scale == "arithmetic":
-        return ranks
+    if order.scale != "geometric":
+        return order.positions(ranks)
     return np.log(np.maximum(ranks, ranks[1] / 2) if ranks[0] == 0 else ranks)  # 0 has no logarithm
 
 

@@ -47,7 +47,7 @@ def train_baseline(examples: Examples, settings: BaselineSettings) -> BaselineNe
     card = new_card(settings.method, examples, settings.head)
     card = card.but(chains_by=settings.chains, **settings.estimation(len(examples)))
     if card.window:
-        card.window.check(examples.labels)
+        card = card.but(window=card.window.fitted_to(examples.labels))
     network = BaselineNetwork(card).to(device())
     for chain, estimator in enumerate(network.estimators):
         own = examples[examples.chains == chain]

@@ -24,7 +24,7 @@ def adapt(
     network.name_chains(examples.chain_names)
     ranks, median = tuple(ranks_of(examples.labels)), float(np.median(examples.labels))
     network.card = network.card.but(
-        ranks=ranks, median=median, chains_by=None, radius=None, posterior=None
+        ranks=ranks, median=median, chains_by=None, radii=(), posterior=None
     )
     instances = extract(network, examples)
     if settings.posterior and network.card.rule.allows_posterior and len(set(subjects)) > 1:

@@ -10,9 +10,7 @@ from orderlearn.training.settings import OnData, Schedule, Training
 
 
 class PretrainSettings(Order, Training):
-    @property
-    def order(self) -> Order:
-        return Order(scale=self.scale, tau=self.tau)
+    pass
 
 
 class Selection(Settings):

@@ -22,9 +22,8 @@ def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
 
 
 def untrained(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
-    settings.order.check(examples.labels)
-    card = new_card(METHOD, examples, settings.head)
-    network = OrderNetwork(card.but(order=settings.order, chains_by=settings.chains)).to(device())
+    card, order = new_card(METHOD, examples, settings.head), settings.fitted_to(examples.labels)
+    network = OrderNetwork(card.but(order=order, chains_by=settings.chains)).to(device())
     network.extractor.standardise_on(examples.inputs, examples.rows)
     return network
 

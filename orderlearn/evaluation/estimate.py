@@ -45,7 +45,7 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
 
 def with_intervals(card: Card, estimates: pd.DataFrame) -> pd.DataFrame:
     values, doubt = estimates["estimate"].to_numpy(), estimates["doubt"].to_numpy()
-    low, high = conformal_interval(values, doubt, card.radius, np.array(card.ranks))
+    low, high = conformal_interval(values, doubt, card.radii, np.array(card.ranks))
     return estimates.assign(low=low, high=high)
 
 

@@ -13,10 +13,11 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
+from orderlearn.evaluation.summary import people
 from orderlearn.images.status import Status
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.conformal import conformal_radius
+from orderlearn.order.conformal import conformal_radii
 
 
 def predict_rows(
@@ -44,8 +45,9 @@ def predict_rows(
 def calibrate(card: Card, predictions: pd.DataFrame) -> tuple[Card, pd.DataFrame]:
     """Fit the intervals to the validation rows."""
     validation = predictions[predictions["side"] == "validation"]
-    errors = (validation["estimate"] - validation["label"]).to_numpy()
-    card = card.but(radius=conformal_radius(errors, validation["doubt"].to_numpy()))
+    labels, estimates, doubt = validation[["label", "estimate", "doubt"]].to_numpy().T
+    radii = conformal_radii(labels, estimates, doubt, people(validation), np.array(card.ranks))
+    card = card.but(radii=radii)
     return card, with_intervals(card, predictions)
 
 

@@ -45,7 +45,7 @@ class LanguageNetwork(Ranker):
         return self.scale * v @ r.T
 
     def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
-        return in_batches(self, inputs, rows, self.projection.out_features)
+        return in_batches(self.eval(), inputs, rows, self.projection.out_features)
 
     def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
         classes = expectation(self.logits(self.extract(inputs, rows), self.rank_features))

@@ -17,7 +17,7 @@ from orderlearn.order.relations import Order
 from orderlearn.order.rule import Posterior, Rule
 from orderlearn.training.settings import ChainsBy, Head
 
-FORMAT = 2  # it only adds keys to format 1
+FORMAT = 3
 CARD = "model.json"
 WEIGHTS = "weights.safetensors"
 
@@ -26,6 +26,10 @@ class Preprocessing(Settings):
     alignment: AlignSettings
     encoder: EncoderSettings
     checksum: float | None = None  # of a frozen encoder's weights
+
+    def with_encoder_in(self, folder: Path) -> Self:
+        moved = self.encoder.model_copy(update={"encoder": str(folder.resolve()), "revision": None})
+        return self.model_copy(update={"encoder": moved})
 
 
 class Card(Settings):
@@ -46,10 +50,11 @@ class Card(Settings):
     neighbours: PositiveInt | None = None  # MWR's and GOL's
     projection: tuple[int, int] | None = None  # language-driven: the pooled and the shared width
     ordinality: dict[str, float] | None = None  # of the rank features, overall and by window
-    radius: float | None = None  # of the conformal interval
+    radii: tuple[float, ...] = ()  # of the conformal intervals, for each band of ranks
     synthetic: bool = False
     sha256: str | None = None  # of the weights' file
-    references: tuple[tuple[str, float, int, int], ...] = ()  # image, label, chain, place
+    # Each reference's digest, label, chain and place. Formats 1 and 2 have file names for digests.
+    references: tuple[tuple[str, float, int, int], ...] = ()
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate({**dict(self), **changes})
@@ -66,9 +71,12 @@ class Card(Settings):
     def reference_table(self) -> References:
         return References(*(np.array(column) for column in zip(*self.references, strict=True)))
 
+    def text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / CARD).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        (folder / CARD).write_bytes(self.text().encode())
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -84,4 +92,6 @@ class Card(Settings):
                 f"{folder} has format {version!r}, and this orderlearn reads up to {FORMAT}. "
                 "Upgrade orderlearn."
             )
+        if (radius := values.pop("radius", None)) is not None:  # formats 1 and 2 have one band
+            values["radii"] = [radius]
         return cls.parse(values | {"format": FORMAT}, str(folder / CARD))

@@ -12,7 +12,7 @@ from orderlearn.report.text import csv_text
 from orderlearn.report.wording import label_name
 
 METRICS = ["mae", "cs5", "n", "cs", "tolerance", "median_mae", "validation_mae", "spearman"]
-METRICS += ["type_accuracy", "coverage"]
+METRICS += ["type_accuracy", "coverage", "unfamiliar", "already_seen"]
 PREDICTIONS = ["image", "label", "estimate", "low", "high", "seed", "fold", "group", "chain"]
 PREDICTIONS += ["leaked_picture", "leaked_person"]
 
@@ -40,7 +40,7 @@ def write_predictions(result: Result, path: Path) -> None:
 
 def _metrics(record: Record) -> dict[str, Any]:
     summary = record.summary
-    flat = {name: summary[name] for name in METRICS if summary[name] is not None}
+    flat = {name: summary[name] for name in METRICS if summary.get(name) is not None}
     if summary.get("ordinality"):
         flat["ordinality"] = summary["ordinality"]["all"]
     for name in ("mae", "cs"):

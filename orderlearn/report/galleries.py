@@ -29,11 +29,14 @@ TITLES = {
 
 
 class Crops(Mapping[str, bytes]):
-    """A pack by image name, which reads only the crops that are asked for."""
+    """A pack by image name or digest, which reads only the crops that are asked for."""
 
     def __init__(self, path: Path) -> None:
         self._pack = Pack(path)
-        self._rows = {image: row for row, image in enumerate(self._pack.index["image"])}
+        index = self._pack.index
+        self._rows = {
+            key: row for name in ("image", "digest") for row, key in enumerate(index[name])
+        }
 
     def __getitem__(self, image: str) -> bytes:
         return self._pack[self._rows[image]]

@@ -48,10 +48,11 @@ def _verdict(record: Record) -> str:
 
 
 def _headline(result: Result, record: Record) -> Table:
-    calibrated = result.card.radius is not None
+    calibrated = bool(result.card.radii)
     width = Number((result.test["high"] - result.test["low"]).mean(), record.digits)
     rows: list[list[Cell]] = [
         ["Images", measure(record, "n", 0)],
+        ["Of those, unfamiliar", Number(record.summary.get("unfamiliar", 0), 0)],
         ["MAE", mae(record)],
         ["MAE of guessing the median", measure(record, "median_mae")],
         ["CS (%)", cs(record)],

@@ -16,7 +16,7 @@ from orderlearn.training.inputs import Inputs
 class Examples:
     inputs: Inputs
     rows: np.ndarray
-    images: np.ndarray
+    images: np.ndarray  # their digests, because a model must not hold a user's file names
     labels: np.ndarray
     chains: np.ndarray
     chain_names: tuple[str, ...]
@@ -35,7 +35,7 @@ class Examples:
                 note(f"Left out {(~known).sum():,} training images whose {chains_by} is unknown")
             rows = rows[known]
             chains, names = pd.factorize(rows[chains_by], sort=True)
-        places, images, labels = (rows[name].to_numpy() for name in ("row", "image", "label"))
+        places, images, labels = (rows[name].to_numpy() for name in ("row", "digest", "label"))
         return cls(inputs, places, images, labels, chains, tuple(names))
 
     def __len__(self) -> int:

@@ -1,6 +1,6 @@
 """The feature extractor (Figure 2), on which every method puts its head."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -46,7 +46,8 @@ class Extractor(nn.Module):
         return self.reduce(self.encode(x))
 
     def encode(self, x: Tensor) -> Tensor:
-        if self.encoder is None:
+        """Pixels go through the encoder. Features, which have been through it, stay as they are."""
+        if self.encoder is None or x.ndim == 2:
             return x
         with autocast():
             return encoded_by_all(self.encoder, x)
@@ -60,13 +61,17 @@ class Extractor(nn.Module):
             return self.layer(x).float()
 
     def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
-        return in_batches(self, inputs, rows, self.width)
+        return in_batches(self.eval(), inputs, rows, self.width)
+
+    def encoded(self, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        return in_batches(self.eval().encode, inputs, rows, len(self.mean)).cpu().numpy()
 
 
 @torch.no_grad()
-def in_batches(network: nn.Module, inputs: Inputs, rows: np.ndarray, width: int) -> Tensor:
+def in_batches(
+    network: Callable[[Tensor], Tensor], inputs: Inputs, rows: np.ndarray, width: int
+) -> Tensor:
     """The features [N, width] of whole images, as at test time."""
-    network.eval()
     size = 64 * process_count() if inputs.are_pixels else 1024
     features = torch.empty(len(rows), width, device=device())
     for start in progress(range(0, len(rows), size), "Extracting features"):

@@ -12,10 +12,16 @@ from orderlearn.training.checkpoints import checkpoints_in
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import seed_everything
 from orderlearn.training.ranker import Ranker
+from orderlearn.training.seen import Role
 
 
 def run_trials(
-    train: Callable[[Trial], Ranker], split: Path, seeds: int, work: Work, scored: Inputs | None
+    train: Callable[[Trial], Ranker],
+    split: Path,
+    seeds: int,
+    work: Work,
+    scored: Inputs | None,
+    role: Role = "trained",
 ) -> None:
     """Save each trial's network and, unless a later stage finishes it, its held-out outcomes."""
     finished, loops = work.checkpoints / "trials", work.checkpoints / "loops"
@@ -28,6 +34,8 @@ def run_trials(
         with checkpoints_in(trial.folder(loops)):
             ranker = train(trial)
         outcomes = scored and ranker.outcomes(scored, trial.held_out["row"].to_numpy())
+        if scored and trial.fold == 0:
+            ranker.remember(scored, trial.rows[trial.rows["side"] == "train"], role)
         if not is_first():
             continue
         with whole(trial.folder(finished)) as folder:

@@ -2,7 +2,7 @@ import pytest
 
 import orderlearn
 from orderlearn.datasets.drawing import draw_face, draw_scene
-from tests.support.own_data import GRADES, SMALL
+from tests.support.own_data import GRADES, SMALL, fruit_table
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +21,22 @@ def graded(fruit, tmp_path_factory):
     folder = tmp_path_factory.mktemp("graded")
     orderlearn.fit(fruit, folder, order=GRADES, **SMALL)
     return folder
+
+
+@pytest.fixture(scope="session")
+def numbered(fruit, tmp_path_factory):
+    """A model of the same pictures, with the labels 0 to 4."""
+    return orderlearn.fit(fruit_table(fruit, tmp_path_factory.mktemp("table") / "t.csv"), **SMALL)
+
+
+@pytest.fixture(scope="session")
+def unseen(tmp_path_factory):
+    """Class folders of other pictures."""
+    root = tmp_path_factory.mktemp("unseen")
+    for number in range(40):
+        (root / GRADES[number % 5]).mkdir(exist_ok=True)
+        draw_scene(number % 5 / 4, 3000 + number).save(root / GRADES[number % 5] / f"{number}.jpg")
+    return root
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,13 @@
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import orderlearn
 from orderlearn import UserError
 from orderlearn.api.options import FitOptions
+from orderlearn.datasets.drawing import draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
 
@@ -38,12 +40,15 @@ def test_many_named_grades_of_faces_are_no_ages():
 
 
 @pytest.mark.parametrize(
-    "label", [lambda g: g - 2, lambda g: g / 7, lambda g: 1000 * g, lambda g: g * g]
+    "label",
+    [lambda g: g - 2, lambda g: g / 7, lambda g: 1000 * g, lambda g: g * g, lambda g: 10**12 + g],
 )
 def test_negative_real_widespread_and_gappy_labels(fruit, tmp_path, label, capsys):
-    model = orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", label), **SMALL)
+    model = orderlearn.fit(table := fruit_table(fruit, tmp_path / "t.csv", label), **SMALL)
     assert gain(model) < 0.4
     said = capsys.readouterr().err.splitlines()
+    assert model.predict(fruit / "ripe")["estimate"].median() == pytest.approx(label(3), abs=1e-3)
+    assert model.evaluate(table, tmp_path / "report")["n"] == 30
     assert any(line.startswith("Scale: arithmetic, with tau") for line in said)
     assert "Guessing the median" in said[-1]
 
@@ -80,8 +85,11 @@ def test_validation_is_by_subject_and_test_rows_are_only_scored(fruit, tmp_path)
     table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
     model = orderlearn.fit(table, **SMALL)
     assert (model.scores["validation"]["n"], model.scores["test"]["n"]) == (20, 30)
-    subjects = {int(name[-7:-4]) // 10 for name in model.card.reference_table().images}
-    assert len(subjects) == 10 and max(subjects) < 12
+    # Without subjects, `evaluate` leaves out the very pictures that the model was trained on.
+    model.evaluate(fruit_table(fruit, tmp_path / "all.csv"), tmp_path / "report")
+    unseen = pd.read_csv(tmp_path / "report/predictions.csv")["image"]
+    sizes = (unseen.str[-7:-4].astype(int) // 10).value_counts()
+    assert sizes.tolist() == [10] * 5 and {12, 13, 14} <= set(sizes.index)
 
 
 def test_a_rare_class_is_kept_and_what_is_skipped_is_named(fruit, tmp_path, capsys):
@@ -146,8 +154,8 @@ def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
         (lambda g: g, {"ablation": "mlp"}, "belongs to l2rclip"),
         (lambda g: g, {"epoch": 2}, "did you mean epochs"),
         (lambda g: GRADES[g], {}, "--order"),
-        (lambda g: g or 99, {}, "label 99 lies far from the others, 1 to 4"),
-        (lambda g: 20 * g or -1, {"faces": True}, "label -1 lies far from the others, 20 to 80"),
+        (lambda g: g or 99, {}, r"label 99 \(line 2, .* far from the others, 1 to 4"),
+        (lambda g: 20 * g or -1, {"method": "mv"}, r"label -1 \(line 2, .* others, 20 to 80"),
     ],
 )
 def test_bad_input_is_refused_before_an_encoder_is_loaded(fruit, tmp_path, label, options, message):
@@ -169,3 +177,19 @@ def test_zero_shot_has_its_own_default_encoder():
     assert "siglip2" in FitOptions.parse({"method": "l2rclip"}).encoder
     assert "siglip-" in FitOptions.parse({"method": "zero_shot"}).encoder
     assert FitOptions.parse({"method": "zero_shot", "encoder": "mine"}).encoder == "mine"
+
+
+@pytest.mark.parametrize("method", ["order", "mv"])
+def test_skewed_labels_are_as_well_ordered_as_their_logarithms(tmp_path, method):
+    ripeness = np.random.default_rng(0).uniform(size=260)
+    names = [f"{number}.jpg" for number in range(260)]
+    for number, name in enumerate(names):
+        draw_scene(ripeness[number], number).save(tmp_path / name)
+    rows = pd.DataFrame({"image": names, "split": ["train"] * 160 + ["test"] * 100})
+    rhos = []
+    for labels in (np.exp(12 * ripeness), 12 * ripeness):
+        rows.assign(label=labels.round(2)).to_csv(tmp_path / "t.csv", index=False)
+        model = orderlearn.fit(tmp_path / "t.csv", method=method, **SMALL)
+        rhos.append(model.scores["test"]["spearman"])
+        assert model.predict(tmp_path / "t.csv")["estimate"].value_counts().max() < 40
+    assert rhos[0] > rhos[1] - 0.03 > 0.8

@@ -26,7 +26,7 @@ def test_a_model_works_after_a_move_with_its_training_data_gone(fruit, tmp_path)
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda card: card | {"format": 3}, "Upgrade orderlearn"),
+        (lambda card: card | {"format": 4}, "Upgrade orderlearn"),
         (lambda card: card | {"ranks": "x"}, "ranks"),
         (lambda card: card | {"method": "later"}, "lacks"),
         (lambda card: card | {"features": 3}, "another model's"),
@@ -83,7 +83,7 @@ def test_swapping_two_images_mirrors_the_answer(graded, fruit):
     assert sum(one[3:]) == pytest.approx(1, abs=1e-3)
 
 
-def test_an_explanation_shows_pictures_only_when_pointed_to_them(graded, fruit, tmp_path):
+def test_an_explanation_shows_pictures_only_when_pointed_to_them(graded, fruit, unseen, tmp_path):
     model, image = orderlearn.load(graded), fruit / "ripe/003.jpg"
     model.predict(image, explain=tmp_path / "tiles")
     model.predict(image, explain=tmp_path / "pictures", references=fruit)
@@ -94,12 +94,12 @@ def test_an_explanation_shows_pictures_only_when_pointed_to_them(graded, fruit, 
     with pytest.raises(UserError, match="not empty"):
         model.predict(image, explain=tmp_path / "tiles")
     with pytest.raises(UserError, match="None of the references"):
-        model.predict(image, explain=tmp_path / "other", references=tmp_path)
+        model.predict(image, explain=tmp_path / "other", references=unseen)
 
 
-def test_evaluate_agrees_with_predict_and_writes_a_report(graded, fruit, tmp_path):
+def test_evaluate_agrees_with_predict_and_writes_a_report(graded, unseen, tmp_path):
     model = orderlearn.load(graded)
-    lower = fruit_table(fruit, tmp_path / "<b>.csv", lambda grade: GRADES[max(grade - 1, 0)])
+    lower = fruit_table(unseen, tmp_path / "<b>.csv", lambda grade: GRADES[max(grade - 1, 0)])
     table = pd.read_csv(lower)
     errors = model.predict(table["image"])["estimate"].map(GRADES.index) - table["label"].map(
         GRADES.index
@@ -124,18 +124,13 @@ def test_adapt_mends_a_shift_and_leaves_the_first_model_as_it_was(fruit, tmp_pat
     assert model.card == card
 
 
-def test_a_blank_split_follows_its_subject_and_a_training_table_is_pointed_out(
-    fruit, tmp_path, capsys
-):
+def test_a_blank_split_follows_its_subject(fruit, tmp_path):
     numbers = np.arange(150)
     sides = np.where(numbers == 0, "test", "NA")
     table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
     model = orderlearn.fit(table, epochs=1, **SMALL)
     assert model.evaluate(table)["n"] == model.scores["test"]["n"] == 10
-    assert model.adapt(table).scores["validation"]["n"] == 140
-    assert "was fit on them" not in capsys.readouterr().err
-    model.evaluate(fruit_table(fruit, tmp_path / "all.csv"))
-    assert "was fit on them" in capsys.readouterr().err
+    assert model.adapt(table).scores["validation"]["n"] == model.scores["validation"]["n"] == 30
 
 
 def test_adapt_asks_for_more_of_a_lone_label(graded, fruit, tmp_path):
@@ -149,15 +144,25 @@ def test_adapt_asks_for_more_of_a_lone_label(graded, fruit, tmp_path):
 
 def test_what_predict_passes_over_is_named(graded, fruit, tmp_path, capsys):
     shutil.copy(fruit / "ripe/003.jpg", tmp_path)
-    (tmp_path / "scan.dcm").touch()
+    (tmp_path / "scan.pdf").touch()
     (tmp_path / "Thumbs.db").touch()
     (tmp_path / "more").symlink_to(fruit)
     assert len(orderlearn.load(graded).predict(tmp_path)) == 1
     said = capsys.readouterr().err
-    assert "Skipped 2" in said and "scan.dcm" in said and "more" in said
+    assert "Skipped 2" in said and "scan.pdf" in said and "more" in said
 
 
 def test_a_baseline_cannot_compare(fruit):
     baseline = orderlearn.fit(fruit, order=GRADES, method="dex", epochs=1, **SMALL)
     with pytest.raises(UserError, match="needs order learning"):
         baseline.compare(fruit / "ripe/003.jpg", fruit / "ripe/008.jpg")
+
+
+def test_a_model_can_be_told_where_its_encoder_went(fruit, clip, tmp_path):
+    encoder = shutil.copytree(clip, tmp_path / "here")
+    options = {"encoder": str(encoder), "size": 32, "epochs": 1, "order": GRADES}
+    before = orderlearn.fit(fruit, tmp_path / "m", **options).predict(fruit / "ripe")
+    moved = encoder.rename(tmp_path / "there")
+    with pytest.raises(UserError, match="--encoder DIR"):
+        orderlearn.load(tmp_path / "m").predict(fruit / "ripe")
+    assert orderlearn.load(tmp_path / "m", moved).predict(fruit / "ripe").equals(before)

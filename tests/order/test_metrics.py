@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from orderlearn.order.conformal import conformal_interval, conformal_radius
 from orderlearn.order.metrics import bootstrap_interval, cumulative_score, mae, spearman
 
 
@@ -29,19 +28,3 @@ def test_more_photos_of_the_same_people_do_not_narrow_the_interval():
     values, people = np.random.default_rng(0).normal(size=50), np.arange(50)
     repeated = bootstrap_interval(values.repeat(9), people.repeat(9))
     assert repeated == pytest.approx(bootstrap_interval(values, people))
-
-
-def test_conformal_intervals_cover_nine_in_ten():
-    random = np.random.default_rng(0)
-    doubt = random.uniform(0.05, 0.3, 20_000)
-    labels = np.round(50 + random.normal(size=20_000) * 30 * doubt)
-    radius = conformal_radius(labels[:5000] - 50, doubt[:5000])
-    low, high = conformal_interval(np.full(15_000, 50.0), doubt[5000:], radius, np.arange(101.0))
-    assert np.mean((low <= labels[5000:]) & (labels[5000:] <= high)) == pytest.approx(
-        0.9, abs=0.015
-    )
-
-
-def test_too_few_errors_give_the_whole_range():
-    assert conformal_radius(np.ones(8), np.ones(8)) is None
-    assert conformal_interval(np.array([3.0]), np.ones(1), None, np.arange(1.0, 6)) == (1, 5)

@@ -1,0 +1,69 @@
+"""From image files to the rows of `predict`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from orderlearn.api.preprocessor import Preprocessor
+from orderlearn.api.rows import Prediction, as_labels
+from orderlearn.core.progress import batched, progress
+from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
+from orderlearn.faces.align import Crop
+from orderlearn.images.status import Status
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.ranker import Ranker
+
+if TYPE_CHECKING:
+    from orderlearn.api.explaining import Explainer
+
+BATCH = 32
+UNLIKE = "unlike the images that the model has seen"
+
+
+def encode(ranker: Ranker, reader: Preprocessor, crops: list[Crop]) -> tuple[list[Crop], Inputs]:
+    """The crops, with the unfamiliar ones marked as such, and the encoder's features of them."""
+    inputs = reader.inputs([crop.bytes for crop in crops])
+    features = ranker.features(inputs, np.arange(len(crops)))
+    marked = [
+        crop
+        if familiar or crop.status != Status.OK
+        else crop._replace(
+            status=Status.UNFAMILIAR, reason="; ".join(filter(None, [UNLIKE, crop.reason]))
+        )
+        for crop, familiar in zip(crops, ranker.seen.is_familiar(features), strict=True)
+    ]
+    return marked, replace(inputs, data=features)
+
+
+def is_estimated(crop: Crop, keep_unfamiliar: bool) -> bool:
+    return crop.status == Status.OK or (keep_unfamiliar and crop.status == Status.UNFAMILIAR)
+
+
+def predictions(
+    ranker: Ranker,
+    reader: Preprocessor,
+    files: list[Path],
+    keep_unfamiliar: bool,
+    explainer: "Explainer | None",
+) -> Iterator[Prediction]:
+    card, numbered = ranker.card, enumerate(files, 1)
+    for batch in batched(progress(reader.crops(files), "Predicting", len(files)), BATCH):
+        crops, inputs = encode(ranker, reader, batch)
+        outcomes = ranker.outcomes(inputs, np.arange(len(crops)))
+        chains = predicted_chains(card, outcomes)
+        found = with_intervals(card, estimate(card, outcomes, chains)).itertuples()
+        for crop, row, chain, values in zip(crops, found, chains, outcomes.values, strict=True):
+            number, path = next(numbered)
+            if not is_estimated(crop, keep_unfamiliar):
+                yield Prediction(str(path), None, None, None, crop.status, None, None, crop.reason)
+                continue
+            if explainer:
+                explainer.draw(number, path, crop.bytes, values, chain, row.estimate)
+            value, low, high = as_labels(card, row.estimate, row.low, row.high)
+            name = card.chains[chain] if len(card.chains) > 1 else None
+            yield Prediction(
+                str(path), value, low, high, crop.status, row.at_edge, name, crop.reason
+            )

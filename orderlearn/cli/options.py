@@ -1,0 +1,59 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Decorator = Callable[[Any], Any]
+
+# The library says why a path cannot be read, and goes on with the others.
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user set. The library has the defaults of the others."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _column(role: str, more: str = "") -> Decorator:
+    return click.option(f"--{role}-column", metavar="NAME", help=f"The {role}'s column{more}.")
+
+
+model_options = together(
+    click.argument("model", type=click.Path(exists=True, file_okay=False)),
+    click.option(
+        "--encoder", metavar="DIR", type=PATH, help="Where the model's encoder has moved to."
+    ),
+)
+image_options = together(
+    _column("image"),
+    click.option("--images", metavar="DIR", type=PATH, help="The folder of a table's images."),
+)
+labels_options = together(
+    click.argument("labels", type=click.Path(exists=True)),
+    image_options,
+    _column("label"),
+    _column("subject", ", or none"),
+    _column("split", ", or none"),
+    click.option(
+        "--keep-outliers", is_flag=True, help='Accept labels that look like codes for "missing".'
+    ),
+)
+model_out = click.option("--out", required=True, type=PATH, help="The new model's folder.")
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace files of the same names in the output folder."
+)
+keep_unfamiliar_option = click.option(
+    "--keep-unfamiliar", is_flag=True, help="Also estimate images unlike those the model has seen."
+)

@@ -1,0 +1,27 @@
+"""Rows on standard output."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from orderlearn.core.errors import UserError
+from orderlearn.report.text import csv_text
+
+
+def write_csv(rows: Iterable[Any]) -> Iterator[Any]:
+    """Write each named tuple as soon as it is ready, and pass it on."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
+    for number, row in enumerate(rows):
+        cells = [int(v) if isinstance(v, float) and v.is_integer() else v for v in row]
+        try:
+            sys.stdout.write(csv_text([cells] if number else [row._fields, cells]))
+        except OSError as error:
+            # Python flushes the stream again as it exits, which would fail in the same way.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has had enough.
+                sys.exit(0)
+            raise UserError(f"Cannot write the rows: {error.strerror}") from None
+        yield row

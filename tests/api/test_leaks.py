@@ -1,0 +1,74 @@
+"""The printed error must be the error on new images, and a model must give nothing away."""
+
+import pandas as pd
+import pytest
+from PIL import Image, ImageOps
+
+import orderlearn
+from orderlearn import UserError
+from tests.support.own_data import GRADES, SMALL, fruit_table
+
+
+def copies_of(table, folder, change):
+    """The table again, for changed copies of its pictures under other names."""
+    rows = pd.read_csv(table)
+    names = [folder / f"web{number}.jpg" for number in rows.index]
+    for old, new in zip(rows["image"], names, strict=True):
+        change(Image.open(old)).save(new, quality=80)
+    return rows.assign(image=names)
+
+
+def smaller(image):
+    return image.resize((3 * image.width // 4, 3 * image.height // 4))
+
+
+@pytest.mark.parametrize("change", [smaller, ImageOps.mirror])
+def test_copies_stay_on_one_side(fruit, tmp_path, change):
+    table = fruit_table(fruit, tmp_path / "t.csv")
+    pd.concat([pd.read_csv(table), copies_of(table, tmp_path, change)]).to_csv(table, index=False)
+    model = orderlearn.fit(table, epochs=1, **SMALL)
+    # Had a picture been on both sides, the model would know more than the training side's share.
+    scores = model.evaluate(table)
+    assert scores["n"] == model.scores["validation"]["n"] == 60
+    assert scores["already_seen"] == 240
+
+
+@pytest.mark.parametrize("change", [lambda image: image, smaller, ImageOps.mirror])
+def test_evaluate_and_adapt_leave_out_copies_of_training_images(fruit, numbered, tmp_path, change):
+    table = fruit_table(fruit, tmp_path / "t.csv")
+    copies_of(table, tmp_path, change).to_csv(table, index=False)
+    assert numbered.evaluate(table)["n"] == numbered.scores["validation"]["n"] == 30
+    assert numbered.adapt(table).scores["validation"]["n"] == 30
+
+
+def test_other_pictures_of_a_subject_that_was_trained_on_are_left_out(fruit, numbered, tmp_path):
+    table = fruit_table(fruit, tmp_path / "t.csv", subject="one")
+    with pytest.raises(UserError, match="already seen all"):
+        numbered.evaluate(table)
+
+
+def test_evaluate_leaves_out_the_images_of_adapt(fruit, numbered, tmp_path):
+    table = fruit_table(fruit, tmp_path / "t.csv")
+    numbered.adapt(table, tmp_path / "adapted")
+    adapted = orderlearn.load(tmp_path / "adapted")
+    with pytest.raises(UserError, match="already seen all"):
+        adapted.evaluate(table)
+    assert adapted.adapt(table).scores["validation"]["n"] == 30
+
+
+def test_a_model_holds_no_name_and_still_finds_its_references(fruit, tmp_path):
+    rows = pd.read_csv(fruit_table(fruit, tmp_path / "t.csv", GRADES.__getitem__))
+    names = [f"Jane_Roe_{number}.jpg" for number in rows.index]
+    for old, new in zip(rows["image"], names, strict=True):
+        (tmp_path / new).hardlink_to(old)
+    subjects = [f"Patient {number}" for number in rows.index]
+    rows.assign(image=names, subject=subjects).to_csv(tmp_path / "t.csv", index=False)
+    model = orderlearn.fit(tmp_path / "t.csv", tmp_path / "m", order=GRADES, epochs=1, **SMALL)
+    model.adapt(tmp_path / "t.csv", tmp_path / "n")
+    for file in [*(tmp_path / "m").iterdir(), *(tmp_path / "n").iterdir()]:
+        assert not any(word in file.read_bytes() for word in (b"Jane", b"Patient", b".jpg"))
+    drawings = []
+    for name, references in (("a", tmp_path / "t.csv"), ("b", fruit), ("c", None)):
+        model.predict(tmp_path / names[0], explain=tmp_path / name, references=references)
+        drawings.append(next((tmp_path / name).iterdir()).read_bytes())
+    assert drawings[0] == drawings[1] != drawings[2]
