@@ -1,5 +1,6 @@
 """Pack a folder of your own images, with their labels."""
 
+import re
 from pathlib import Path
 
 import click
@@ -10,7 +11,9 @@ from orderlearn.core.progress import note
 from orderlearn.datasets.manifest import About
 from orderlearn.datasets.packing import write_dataset
 from orderlearn.datasets.settings import OwnData
-from orderlearn.own_data.labels import read_labels
+from orderlearn.own_data.labels import Labelled, read_labels
+from orderlearn.own_data.layout import Layout
+from orderlearn.own_data.missing_codes import check_missing_codes
 from stages.common import PATH, params, writing
 
 
@@ -19,8 +22,10 @@ from stages.common import PATH, params, writing
 @click.argument("out", type=PATH)
 def main(name: str, out: Path) -> None:
     entry = OwnData.parse(params()["collect"][name], f"collect.{name}")
-    labelled = read_labels(entry.folder / (entry.table or ""), entry.order)
-    note(labelled.summary())
+    try:
+        labelled = _read(entry)
+    except UserError as error:
+        raise UserError(_with_keys(error.message, name)) from None
     folder = entry.folder.resolve()
     paths = [Path(path) for path in labelled.rows["path"]]
     if outside := [p for p in paths if not (p.parent.resolve().is_relative_to(folder))]:
@@ -31,6 +36,26 @@ def main(name: str, out: Path) -> None:
     rows = pd.concat([labelled.rows, labelled.skipped.rename(columns={"reason": "problem"})])
     with writing(out) as packed:
         write_dataset(rows.assign(source=name), About(grades=labelled.grades), packed)
+
+
+def _read(entry: OwnData) -> Labelled:
+    values = entry.model_dump(include=set(Layout.model_fields))
+    layout = Layout.parse(values | {"images": entry.images and entry.folder / entry.images})
+    labelled = read_labels(entry.folder / (entry.table or ""), entry.order, layout)
+    note(labelled.summary())
+    if not labelled.grades:
+        check_missing_codes(labelled.rows, entry.keep_outliers)
+    return labelled
+
+
+def _with_keys(message: str, name: str) -> str:
+    """Messages name the options of `fit`, which in the pipeline are keys in params.yaml."""
+    options = "|".join(key.replace("_", "-") for key in OwnData.model_fields)
+    message = message.replace("--keep-outliers", "--keep-outliers: true")
+    message = re.sub(r"(?<=-column) (?=none\b|\w+;)", ": ", message)
+    return re.sub(
+        rf"--({options})\b", lambda m: f"collect.{name}.{m[1].replace('-', '_')}", message
+    )
 
 
 if __name__ == "__main__":

@@ -64,6 +64,14 @@ class Download(Settings):
 
 
 class OwnData(Settings):
+    """An entry of `collect`. The keys after `table` are the options of `fit` of the same names."""
+
     folder: Path
-    table: Path | None = None
-    order: tuple[str, ...] = ()
+    table: Path | None = None  # from `folder`, as `images` is
+    order: tuple[str, ...] | str = ()
+    image_column: str | int | None = None
+    label_column: str | int | None = None
+    subject_column: str | int | None = None
+    split_column: str | int | None = None
+    images: Path | None = None
+    keep_outliers: bool = False

@@ -1,50 +1,64 @@
-"""Finding a table's header, and taking the known columns from the rows under it."""
+"""Telling a table's header from the titles above it and the rows under it."""
 
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from orderlearn.core.errors import UserError
-from orderlearn.own_data.entries import Entry, folded
+from orderlearn.images.files import is_image
+from orderlearn.own_data import names
+from orderlearn.own_data.entries import folded
+from orderlearn.own_data.table import plain
+from orderlearn.own_data.values import is_number
 
-COLUMNS = ("image", "label", "subject", "group", "split")
 HEADER_WITHIN = 100  # lines, which leaves room for a title and notes
+IsFile = Callable[[str], bool]  # whether a cell names an image on the disk
+Cells = Sequence[str]
 
 
-def cell_text(cell: object) -> str:
-    """Spreadsheets and data frames store the subject 7 as 7.0, and a blank as NaN."""
-    if isinstance(cell, float | Decimal):
-        return "" if cell != cell else str(float(cell)).removesuffix(".0")
-    return "" if cell is None else str(cell).rstrip("\0").strip()  # fixed-width exports pad
+class Start(NamedTuple):
+    names: list[str]  # all blank if there is no header
+    body: int  # the index of the first row of data
 
 
-def is_header(row: Sequence[object]) -> bool:
-    return {"image", "label"} <= {folded(str(cell)) for cell in row}
+def is_standard_header(row: Cells) -> bool:
+    return {"image", "label"} <= set(map(folded, row))
 
 
-def no_header(start: str) -> UserError:
-    found = f"it starts with {start[:80]!r}" if start else "it is empty"
-    return UserError(
-        f"no header with the columns image and label in the first {HEADER_WITHIN} lines; {found}"
-    )
+def names_a_file(row: Cells) -> bool:
+    return any(map(is_image, row))
 
 
-def positions(header: Sequence[object]) -> list[int | None]:
-    """Where each of `COLUMNS` is."""
-    names = [folded(str(cell)) for cell in header]
-    for name in COLUMNS:
-        if names.count(name) > 1:
-            both = " and ".join(str(at + 1) for at, other in enumerate(names) if other == name)
-            raise UserError(f"columns {both} of the header read {name!r}; keep only one")
-    return [names.index(name) if name in names else None for name in COLUMNS]
+def names_the_images(row: Cells) -> bool:
+    """Whether the row has a usual name of the image column."""
+    return any(names.IMAGE.fullmatch(name) or names.ID.fullmatch(name) for name in map(plain, row))
 
 
-def entries_under(
-    header: Sequence[object], rows: Iterable[tuple[str, Sequence[object]]]
-) -> list[Entry]:
-    columns = positions(header)
-    entries = []
-    for place, row in rows:
-        cells = ["" if at is None or at >= len(row) else cell_text(row[at]) for at in columns]
-        if any(cells):
-            entries.append(Entry(place, *cells))
-    return entries
+def find_start(top: Sequence[Cells], is_file: IsFile) -> Start:
+    """Find the header among a table's first rows, or find that there is none."""
+    filled = [at for at, row in enumerate(top) if any(row)]
+    first_file = next((at for at in filled if names_a_file(top[at])), None)
+    several = min(2, max(map(_count, top), default=0))  # a title has one cell
+    above = [at for at in filled if _count(top[at]) >= several]
+    above = [at for at in above if first_file is None or at < first_file]
+    named = [at for at in filled if is_standard_header(top[at])][:1]
+    named = named or [at for at in above if names_the_images(top[at])]
+    if named:
+        at = max(named, key=lambda at: _count(top[at]))
+        return Start(list(top[at]), at + 1)
+
+    def is_data(row: Cells) -> bool:
+        if first_file is None:
+            return any(is_number(cell) or is_file(cell) for cell in row if cell)
+        # pandas writes the header 0,1 over columns that have no names.
+        return any(is_file(cell) for cell in row if cell and not is_number(cell))
+
+    body = next((at for at in above if is_data(top[at])), first_file)
+    if body is None:
+        return Start(list(top[above[0]]), above[0] + 1) if above else Start([], len(top))
+    header = max((at for at in above if at < body), default=None)
+    if header is None or _count(top[header]) < _count(top[body]) - 1:
+        return Start([""] * len(top[body]), body)
+    return Start(list(top[header]), header + 1)
+
+
+def _count(row: Cells) -> int:
+    return sum(map(bool, row))

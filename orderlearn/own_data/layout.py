@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import ConfigDict
+
 from orderlearn.core.settings import Settings
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl")
@@ -14,11 +16,18 @@ class Layout(Settings):
     under its usual names. An empty string or "none" says that the table has no such column.
     """
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     image_column: str | None = None
     label_column: str | None = None
     subject_column: str | None = None
     split_column: str | None = None
     images: Path | None = None
+
+
+def says_none(column: str | None) -> bool:
+    """Whether a column's option says that the table has no such column."""
+    return column is not None and column.strip().lower() in ("", "none")
 
 
 def is_table(path: Path) -> bool:

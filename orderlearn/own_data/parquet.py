@@ -6,26 +6,31 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from orderlearn.core.errors import UserError
-from orderlearn.own_data.entries import Entry, check_rows, folded
-from orderlearn.own_data.header import COLUMNS, entries_under, is_header
+from orderlearn.own_data.entries import check_rows
+from orderlearn.own_data.table import Table, text_rows
 
 
-def read_parquet(path: Path) -> list[Entry]:
+def read_parquet(path: Path) -> Table:
     with path.open("rb") as file:
         try:
-            table = _known_columns(pq.ParquetFile(file))
-            rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
+            return _table(pq.ParquetFile(file))
         except (pa.ArrowException, OSError, ValueError) as error:
             raise UserError(f"not a readable Parquet file ({error}); export it again") from None
-    return entries_under(table.column_names, ((f"row {n}", row) for n, row in enumerate(rows, 1)))
 
 
-def _known_columns(file: pq.ParquetFile) -> pa.Table:
+def _table(file: pq.ParquetFile) -> Table:
+    """Columns of bytes or lists, such as pictures and embeddings, are large and are not read."""
     check_rows(file.metadata.num_rows)
-    if not is_header(file.schema_arrow.names):
-        raise UserError(f"needs the columns image and label, but has {file.schema_arrow.names}")
-    known = [field for field in file.schema_arrow if folded(field.name) in COLUMNS]
-    for field in known:
-        if pa.types.is_nested(field.type) or field.type in (pa.binary(), pa.large_binary()):
-            raise UserError(f"column {field.name!r} holds {field.type}, not names or numbers")
-    return file.read([field.name for field in known])
+    simple = [field.name for field in file.schema_arrow if _is_simple(field.type)]
+    others = [field for field in file.schema_arrow if not _is_simple(field.type)]
+    read = file.read(simple)
+    rows = zip(*(column.to_pylist() for column in read.columns), strict=True)
+    return Table(
+        [name.strip() for name in read.column_names] + [field.name for field in others],
+        text_rows((f"row {number}", row) for number, row in enumerate(rows, 1)),
+        unreadable={at: str(field.type) for at, field in enumerate(others, read.num_columns)},
+    )
+
+
+def _is_simple(kind: pa.DataType) -> bool:
+    return not pa.types.is_nested(kind) and kind not in (pa.binary(), pa.large_binary())

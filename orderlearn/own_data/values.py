@@ -1,48 +1,51 @@
-"""Labels and splits, from the text that people type for them."""
+"""Numbers and splits, from the text that people type for them."""
 
 import math
 import re
-from collections.abc import Sequence
 
 from orderlearn.core.errors import UserError, some
-from orderlearn.own_data.entries import Entry, composed, folded
+from orderlearn.own_data.entries import Entry, folded
 
-SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
-SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev"), "validation")
+SIDE = re.compile(
+    r"(?:(?P<train>train(?:ing)?)|(?P<validation>val(?:id|idate|idation)?|dev)|(?P<test>test(?:ing)?))"
+    r"[-_ ]?(?:set|data|images|split|\d+)?"
+)
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—"}
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def subject_of(entry: Entry) -> str:
-    return "" if folded(entry.subject) in MISSING else composed(entry.subject)
+def is_blank(text: str) -> bool:
+    return folded(text) in MISSING
+
+
+def is_number(text: str) -> bool:
+    return NUMBER.fullmatch(text) is not None
+
+
+def side_named(text: str) -> str:
+    """The side of the split that a cell or a folder names, or "" if it names none.
+
+    >>> side_named("Training set"), side_named("val2017"), side_named("valley")
+    ('train', 'validation', '')
+    """
+    match = SIDE.fullmatch(folded(text))
+    return (match.lastgroup or "") if match else ""
 
 
 def split_of(entry: Entry) -> str:
-    if folded(entry.split) not in MISSING and folded(entry.split) not in SPLITS:
+    side = side_named(entry.split)
+    if not side and not is_blank(entry.split):
         raise UserError(
-            f"{entry.place}: unknown split {entry.split!r}; use train, validation, test or a blank"
+            f"{entry.place}: unknown split {entry.split!r}; use train, validation, test or a blank,"
+            " or ignore the column with --split-column none"
         )
-    return SPLITS.get(folded(entry.split), "")
-
-
-def grade_labels(places: dict[str, str], grades: Sequence[str]) -> dict[str, float]:
-    """The position of each grade. `places` holds each label's text, and where it first is."""
-    position: dict[str, float] = {}
-    for grade in grades:
-        if not grade or folded(grade) in position:
-            raise UserError(f"--order has {f'{grade!r} twice' if grade else 'an empty name'}")
-        position[folded(grade)] = float(len(position))
-    known = MISSING | position.keys()
-    outside = [f"{text!r} ({at})" for text, at in places.items() if folded(text) not in known]
-    if outside:
-        raise UserError(f"--order {','.join(grades)} lacks {some(outside)}; add or correct them")
-    return {text: position[folded(text)] for text in places if folded(text) in position}
+    return side
 
 
 def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]:
     """The number in each label that is not missing. `unsure_marks` may group thousands."""
-    numbers = {text: _number(text) for text in places if folded(text) not in MISSING}
+    numbers = {text: number_in(text) for text in places if not is_blank(text)}
     names = [text for text, number in numbers.items() if not math.isfinite(number)]
     if names:
         found = f"found {some(map(repr, names), 20)}; " if len(names) > 1 else ""
@@ -55,8 +58,9 @@ def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]
     return numbers
 
 
-def _number(text: str) -> float:
-    return float(text.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(text) else math.nan
+def number_in(text: str) -> float:
+    """The number that the text is, or NaN."""
+    return float(text.replace(",", ".").replace("−", "-")) if is_number(text) else math.nan
 
 
 def _check_decimal_mark(places: dict[str, str], unsure_marks: str) -> None:

@@ -4,25 +4,14 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from orderlearn.core.errors import UserError
 from orderlearn.own_data.labels import read_labels
+from tests.own_data.files import refusal, table, touch
 
 
 @pytest.fixture
 def root(tmp_path):
     touch(tmp_path, "a.jpg", "b.jpg", "c.jpg", "my pics/Zoe\u0308 1.JPG")
     return tmp_path
-
-
-def touch(root, *names):
-    for name in names:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).touch()
-
-
-def table(root, content, name="labels.csv"):
-    (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return root / name
 
 
 def labelled(root, *labels, separator="\t"):
@@ -40,13 +29,6 @@ def workbook(root, **sheets):
     return root / "labels.xlsx"
 
 
-def refusal(source, order=()):
-    with pytest.raises(UserError) as error:
-        read_labels(source, order)
-    assert "\n" not in error.value.message
-    return error.value.message
-
-
 def test_every_column(root):
     text = "split,note,image,label,subject,group\nDev,x,b.jpg,-1,007,NA\n,y,a.jpg,0,NA,\n"
     result = read_labels(table(root, text))
@@ -57,9 +39,10 @@ def test_every_column(root):
         "subject": ["007", ""],
         "group": ["NA", ""],
         "split": ["validation", ""],
+        "place": ["line 2", "line 3"],
     }
     assert result.rows.label.dtype == "float64"
-    assert result.skipped.to_dict("list") == {"image": [], "reason": []}
+    assert result.skipped.to_dict("list") == {"image": [], "reason": [], "split": []}
     assert result.grades == ()
 
 
@@ -87,8 +70,8 @@ def test_untidy_text_reads_as_the_clean_file(root, text):
     [
         ("", "it is empty"),
         ("image,label\n", "nothing is under the header"),
-        ("file,age\na.jpg,1", "starts with 'file,age'"),
-        ("image name, label\na.jpg, 1", "no header"),
+        ("image\na.jpg", "no column is left for the label"),
+        ("a.jpg,1\nb.jpg,1,5", "line 2: 'b.jpg,1,5' has more cells than the first row"),
         ("image,label,Label\na.jpg,1,2", "columns 2 and 3"),
         ("image,label\na.jpg,1,5", "line 2: 'a.jpg,1,5' has more cells"),
         ("image,label,\na.jpg,1,5", "more cells"),
@@ -122,7 +105,7 @@ def test_a_decimal_comma_needs_evidence(root):
 @pytest.mark.parametrize("marker", ["", "NA", "n/a", "NaN", "null", "-"])
 def test_missing_labels_are_skipped(root, marker):
     skipped = read_labels(labelled(root, 1, marker)).skipped
-    assert skipped.to_numpy().tolist() == [["b.jpg", "line 3: missing label"]]
+    assert skipped.to_numpy().tolist() == [["b.jpg", "line 3: missing label", ""]]
 
 
 def test_skipped_rows_name_their_lines(root):
@@ -187,6 +170,8 @@ def test_merged_cells_count_in_every_row(root):
 def test_the_summary_counts_and_names_what_was_skipped(root):
     labelled = read_labels(table(root, "image,label\na.jpg,1\nb.jpg,\nx.jpg,2\ny.jpg,3\n"))
     assert labelled.summary().splitlines() == [
+        "Columns: 'image' as the image, 'label' as the label",
+        "2 images in the folder are not in the table: c.jpg, my pics/Zoe\u0308 1.JPG",
         "1 labelled images",
         "Skipped 2, image file not found: x.jpg (line 4), y.jpg (line 5)",
         "Skipped 1, missing label: b.jpg (line 3)",
@@ -222,7 +207,7 @@ def test_limits(root, monkeypatch):
         assert "limit of 2 rows" in refusal(source)
     monkeypatch.setattr("orderlearn.own_data.excel.MAX_UNPACKED_BYTES", 1000)
     assert "unpacks to over 1,000 bytes" in refusal(book)
-    monkeypatch.setattr("orderlearn.own_data.labels.MAX_TABLE_BYTES", 10)
+    monkeypatch.setattr("orderlearn.own_data.tables.MAX_TABLE_BYTES", 10)
     assert "limit of 10 bytes" in refusal(text)
 
 
@@ -234,7 +219,7 @@ def test_class_folders(tmp_path):
     result = read_labels(tmp_path)
     labels = dict(zip(result.rows.image, result.rows.label, strict=True))
     assert labels == {"1/a.JPG": 1, "10/deep/b.png": 10, "2/c.jpg": 2, "3/d.jpg": 3}
-    assert result.skipped.to_numpy().tolist() == [
+    assert result.skipped[["image", "reason"]].to_numpy().tolist() == [
         ["2/more", "folder '2': a linked folder, which is not followed"],
         ["loose.jpg", "top folder: outside any class folder"],
         ["notes/read.txt", "folder 'notes': no known kind of image"],
@@ -253,8 +238,3 @@ def test_named_class_folders(tmp_path):
     assert "found 'high', 'low'" in refusal(tmp_path)
     assert read_labels(tmp_path, ["low", "high"]).rows.label.tolist() == [1, 0]
     assert "no class folders" in refusal(tmp_path / "low")
-
-
-def test_split_folders_are_not_classes(tmp_path):
-    touch(tmp_path, "train/1/a.jpg", "test/1/b.jpg")
-    assert "splits, not labels" in refusal(tmp_path)
