@@ -68,7 +68,7 @@ stages:
         stages/align.py, stages/common.py,
         orderlearn/core, orderlearn/faces,
         orderlearn/encoders/hardware.py,
-        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/deep_colour.py,
+        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/deep_files.py,
         orderlearn/images/depth.py, orderlearn/images/dicom.py, orderlearn/images/errors.py,
         orderlearn/images/files.py, orderlearn/images/pack.py, orderlearn/images/status.py,
         orderlearn/images/transparency.py,
@@ -87,7 +87,7 @@ stages:
         stages/rectify.py, stages/common.py,
         orderlearn/copies, orderlearn/core,
         orderlearn/datasets/manifest.py,
-        orderlearn/images/pack.py, orderlearn/images/status.py,
+        orderlearn/images/crops.py, orderlearn/images/pack.py, orderlearn/images/status.py,
         orderlearn/sampling/pictures.py, orderlearn/sampling/rectify.py,
         orderlearn/sampling/settings.py, orderlearn/sampling/units.py,
       ]

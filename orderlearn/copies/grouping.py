@@ -6,42 +6,64 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from orderlearn.copies.matching import WARPS, agreement, coarse_spectra
-from orderlearn.copies.spectrum import COARSE, MIRROR, spectrum, thumbnail, window
+from orderlearn.copies.alignment import coarse_spectra
+from orderlearn.copies.descriptors import DIMENSIONS, features, projection
+from orderlearn.copies.matching import FINGERPRINT, copies_among, fingerprint
+from orderlearn.copies.neighbours import neighbours
+from orderlearn.copies.spectrum import thumbnail, window
+from orderlearn.core.progress import batched, progress
 
-SAME = 0.88
-ROBOFLOW = re.compile(r"([^/\\]*[/\\])?([^/\\]+)\.rf\.[0-9a-f]{32}\.\w+$")
+SAMPLE = 500  # pictures that the descriptor is fitted to
+SHORTLIST = 64
+BATCH = 64
+# Roboflow names each view of a photo `<stem>.rf.<hash>.jpg`. Stems recur across class folders.
+ROBOFLOW = re.compile(r"(?:^|[/\\])(?:([^/\\]*)[/\\])?([^/\\]+)\.rf\.[0-9a-f]{32}\.\w+$")
 
 
 def group_copies(crops: Sequence[bytes], names: Sequence[str]) -> np.ndarray:
-    """For each crop, the index of the first crop that shows the same picture."""
+    """For each crop, the index of the first crop that shows the same picture.
+
+    A blank crop matches nothing by its pixels.
+    """
     groups = DisjointSet(range(len(crops)))
     sources: dict[tuple[str, ...], int] = {}
     for index, name in enumerate(names):
         if match := ROBOFLOW.search(name):
             groups.merge(index, sources.setdefault(match.groups(), index))
-    for first, second, score in _pairs(crops):
-        if score >= SAME:
-            groups.merge(first, second)
+    for first, second in matched_pairs(crops):
+        groups.merge(first, second)
     firsts: dict[int, int] = {}
-    return np.array([firsts.setdefault(groups[i], i) for i in range(len(crops))], int)
+    return np.array([firsts.setdefault(groups[index], index) for index in range(len(crops))], int)
 
 
-def _pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int, float]]:
+def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
+    """Pairs of copies, by their pixels alone: enough to connect each group, not every pair."""
     if len(crops) < 2:
         return
-    pictures = np.array([thumbnail(crop) for crop in crops])
-    coarse = coarse_spectra(pictures, 1)[:, 0]
-    coarse = np.concatenate([coarse, coarse * MIRROR[:COARSE]])
-    for start in range(0, len(crops), 64):
-        grids = coarse_spectra(pictures[start : start + 64])
-        rough = (grids[:, 0] + 2 * grids.mean(axis=1)) @ coarse.T
-        for index, (grid, likeness) in enumerate(zip(grids, rough, strict=True), start):
-            shortlist = np.argpartition(-likeness, min(300, len(coarse) - 1))[:300]
-            shortlist = shortlist[shortlist % len(crops) != index]
-            fits = coarse[shortlist] @ grid.T
-            for place in np.argsort(-fits.max(axis=1))[:3]:
-                mirrored, other = divmod(int(shortlist[place]), len(crops))
-                signs = np.sign(spectrum(window(pictures[other])))
-                signs = signs * MIRROR if mirrored else signs
-                yield index, other, agreement(pictures[index], signs, WARPS[fits[place].argmax()])
+    known, points = _described(crops)
+    rows = np.flatnonzero(known["signs"].any(axis=1))
+    if len(rows) < 2:
+        return
+    shortlists = zip(rows.tolist(), neighbours(points[rows], SHORTLIST), strict=True)
+    groups = DisjointSet(rows.tolist())
+    for batch in batched(progress(shortlists, "Matching copies", len(rows)), BATCH):
+        pictures = [thumbnail(crops[row]) for row, _ in batch]
+        grids = coarse_spectra(pictures)
+        for (row, nearest), picture, grid in zip(batch, pictures, grids, strict=True):
+            root = groups[row]
+            others = [other for other in rows[nearest].tolist() if groups[other] != root]
+            for place in copies_among(picture, grid, known[others]):
+                groups.merge(row, others[place])
+                yield row, others[place]
+
+
+def _described(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """Each crop's fingerprint and descriptor. No more than a sample's pixels are held at once."""
+    sample = np.random.default_rng(0).permutation(len(crops))[:SAMPLE]
+    directions = projection([thumbnail(crops[row]) for row in sample])
+    known = np.empty(len(crops), FINGERPRINT)
+    points = np.empty((len(crops), DIMENSIONS), np.float32)
+    for row in progress(range(len(crops)), "Looking for copies"):
+        pixels = window(thumbnail(crops[row]))
+        known[row], points[row] = fingerprint(pixels), features(pixels) @ directions
+    return known, points

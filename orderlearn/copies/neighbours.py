@@ -1,0 +1,44 @@
+"""Nearest neighbours in near-linear time: exact for small sets, and by k-means cells for large."""
+
+import numpy as np
+from scipy.sparse import coo_array
+
+CELL = 1000  # points, on average
+PROBES = 8  # each point is offered to this many cells
+BATCH = 256
+
+
+def neighbours(points: np.ndarray, count: int) -> np.ndarray:
+    """For each point, about the `count` nearest, itself included and in no order: [N, count]."""
+    points = points - points.mean(axis=0)
+    if len(points) <= CELL * PROBES:
+        return _nearest(points, points, count)
+    centres = _k_means(points, len(points) // CELL)
+    homes, probed = _nearest(points, centres, 1)[:, 0], _nearest(points, centres, PROBES)
+    found = np.repeat(np.arange(len(points), dtype=np.int32)[:, None], count, axis=1)
+    for cell in np.unique(homes):
+        members = np.flatnonzero(homes == cell)
+        offered = np.union1d(members, np.flatnonzero(probed == cell) // probed.shape[1])
+        nearest = offered[_nearest(points[members], points[offered], count)]
+        found[members, : nearest.shape[1]] = nearest
+    return found
+
+
+def _k_means(points: np.ndarray, count: int) -> np.ndarray:
+    """A few of Lloyd's steps on a sample. Cells need only be compact, not optimal."""
+    sample = points[np.random.default_rng(0).permutation(len(points))[: 100 * count]]
+    centres = sample[:count]
+    for _ in range(10):
+        homes = np.unique(_nearest(sample, centres, 1)[:, 0], return_inverse=True)[1]
+        shares = (1 / np.bincount(homes)[homes]).astype(np.float32)
+        centres = coo_array((shares, (homes, np.arange(len(sample))))) @ sample
+    return centres
+
+
+def _nearest(queries: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
+    count, halves = min(count, len(points)), (points**2).sum(axis=1) / 2
+    found = np.empty((len(queries), count), np.int32)
+    for start in range(0, len(queries), BATCH):
+        distances = halves - queries[start : start + BATCH] @ points.T  # less a constant a row
+        found[start : start + BATCH] = np.argpartition(distances, count - 1)[:, :count]
+    return found
