@@ -14,6 +14,7 @@ FOLDS = 5
 # on a logarithmic scale.
 REACH = 2.5
 LEAST_LIMIT = 1.5  # times the median, because a few images understate the spread
+MARGIN = 1.1  # beyond the farthest 0.5% of the images, for sets with a long tail
 
 
 class Region(NamedTuple):
@@ -44,7 +45,7 @@ def region_of(features: np.ndarray, subjects: np.ndarray) -> Region:
         [_subspace(features[~own]).distances(features[own]) for own in held_out]
     )
     median, high, highest = np.quantile(distances, [0.5, 0.9, 0.995]) + 1e-6
-    limit = max(median * (high / median) ** REACH, median * LEAST_LIMIT, highest)
+    limit = max(median * (high / median) ** REACH, median * LEAST_LIMIT, highest * MARGIN)
     return _subspace(features)._replace(limit=np.array(limit, np.float32))
 
 
