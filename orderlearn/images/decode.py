@@ -10,7 +10,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from orderlearn.images.deep_colour import is_tiff, pillow_misreads, read_deep, read_deep_tiff
+from orderlearn.images.deep_files import is_deep, is_tiff, read_deep, read_deep_tiff
 from orderlearn.images.depth import to_eight_bits
 from orderlearn.images.errors import UnreadableImage, explaining_errors, pixel_limit
 from orderlearn.images.files import is_dicom
@@ -86,11 +86,8 @@ def _read_with_pillow(data: bytes, side: int | None) -> tuple[Image.Image, tuple
     short, long = sorted(image.size)
     if side is not None:
         image.draft(None, (side, side))
-    if pillow_misreads(image, data):
-        header, image = image, read_deep(data)
-        if header.format == "PNG":
-            header.load()  # The EXIF data may follow the pixels.
-            image.info["exif"] = header.info.get("exif", b"")
+    if is_deep(image, data):
+        image = read_deep(image, data)
     # Pillow checks a TIFF's size again as it loads. Other formats load without the lock.
     with pixel_limit() if image.format == "TIFF" else nullcontext():
         image.load()

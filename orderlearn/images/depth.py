@@ -74,7 +74,7 @@ def _ends(sample: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
 
 
 def _widened_white(levels: np.ndarray, reach: float) -> float | None:
-    """An image made from 8 bits has 255 steps to white, which gives its range however dark it is."""
+    """An image made from 8 bits has 255 steps to white, which reveals even a dark one's range."""
     if len(levels) <= OUTLIERS:
         return None
     white = 255 * np.median(np.diff(levels))

@@ -1,6 +1,9 @@
+from io import BytesIO
+
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from PIL import ExifTags, Image
 
 from orderlearn.datasets.drawing import draw_face
@@ -127,3 +130,30 @@ def test_truncated_deep_colour_is_unreadable(kind, suffix):
     data = written(COLOUR.astype(kind), suffix)
     with pytest.raises(UnreadableImage, match="damaged"):
         decode(data[: len(data) // 2])
+
+
+DEEP = COLOUR.astype(np.uint16) * 16
+OPAQUE = np.full(GREY.shape, 65535, np.uint16)
+TIFFS = {
+    "planar": (DEEP.transpose(2, 0, 1), COLOUR, {"photometric": "rgb", "planarconfig": "separate"}),
+    "turned": (np.rot90(DEEP), COLOUR, {"extratags": [(274, "H", 1, 6, True)]}),
+    "big-endian": ((GREY / 255).astype("f4"), GREY, {"byteorder": ">", "compression": "zlib"}),
+    "half": ((GREY / 255).astype("f2"), GREY, {}),
+    "uint32": (GREY.astype("u4") * 0x01010101, GREY, {}),
+    "inverted": ((255 - GREY).astype("u2") * 257, GREY, {"photometric": "miniswhite"}),
+    "alpha": (np.dstack([GREY.astype("u2") * 16, OPAQUE]), GREY, {"extrasamples": [2]}),
+}
+
+
+@pytest.mark.parametrize("name", TIFFS)
+def test_tiff_layouts_read_as_their_twin(name):
+    values, twin, options = TIFFS[name]
+    stream = BytesIO()
+    tifffile.imwrite(stream, values, **options)
+    assert error(stream.getvalue(), twin).max() <= (name == "uint32")
+
+
+def test_an_lzw_tiff_is_turned_once():
+    turned = Image.fromarray(np.rot90(GREY).astype(np.uint16) * 16)
+    data = saved(turned, "TIFF", compression="tiff_lzw", tiffinfo={274: 6})
+    assert error(data, GREY).max() == 0
