@@ -43,12 +43,7 @@ WEIGHTS = (
     "pytorch_model.bin.index.json",
 )
 IMAGE_ENCODER = (CONFIG, PROCESSOR, WEIGHTS)
-TEXT_ENCODER = (
-    CONFIG,
-    ("tokenizer_config.json",),
-    ("tokenizer.json", "spiece.model", "vocab.json"),
-    WEIGHTS,
-)
+TOKENIZER = (("tokenizer_config.json",), ("tokenizer.json", "spiece.model", "vocab.json"))
 # The files that belong with another file, if the model has them.
 COMPANIONS = {
     "model.safetensors.index.json": ("model-*.safetensors",),
@@ -162,7 +157,9 @@ class _Bar(tqdm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         pause = 0.2 if sys.stderr.isatty() else 20
         hidden = bool(constants.HF_HUB_DISABLE_PROGRESS_BARS)
-        super().__init__(*arguments, **options | {"mininterval": pause, "disable": hidden})
+        file = options.get("desc", "").rpartition("/")[2]  # the client may give a whole address
+        options |= {"desc": file, "mininterval": pause, "disable": hidden}
+        super().__init__(*arguments, **options)
 
 
 @contextmanager

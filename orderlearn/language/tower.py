@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 from orderlearn.core.errors import UserError
 from orderlearn.encoders.base import loading
 from orderlearn.encoders.hardware import device
-from orderlearn.encoders.hub import CONFIG, TEXT_ENCODER, fetch
+from orderlearn.encoders.hub import CONFIG, IMAGE_ENCODER, TOKENIZER, fetch
 from orderlearn.encoders.settings import may_read_text
 
 KINDS = ("clip", "siglip")
@@ -73,5 +73,5 @@ def _load(name: str, revision: str | None) -> tuple[Any, Any]:
         )
         if not config or config.model_type not in KINDS:
             raise UserError(f"Language-driven methods need a CLIP or SigLIP encoder, not {name}")
-        folder = fetch(name, revision, TEXT_ENCODER)
+        folder = fetch(name, revision, [*TOKENIZER, *IMAGE_ENCODER])
         return read_model(folder), read_pretrained(AutoTokenizer, folder)
