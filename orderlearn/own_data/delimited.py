@@ -34,8 +34,8 @@ def read_json_lines(path: Path) -> Table:
         if line.strip():
             try:
                 record = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise UserError(f"line {number}: not valid JSON ({error})") from None
+            except (ValueError, RecursionError):
+                raise UserError(f"line {number}: not valid JSON; write one object a line") from None
             if not isinstance(record, dict):
                 raise UserError(f'line {number}: not an object such as {{"file_name": "a.jpg"}}')
             records[f"line {number}"] = record

@@ -43,8 +43,8 @@ def composed(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The text for comparisons that ignore letter case and surrounding spaces."""
-    return composed(text.strip().casefold())
+    """The text for comparisons that ignore letter case, and the kind and number of spaces."""
+    return composed(" ".join(text.split()).casefold())
 
 
 def check_rows(count: int) -> None:

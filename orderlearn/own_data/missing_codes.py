@@ -11,7 +11,7 @@ from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 
 SHORT_CODES = (9, 77, 88, 98, 99)  # these are often real labels too
-LONG_CODES = (99.9, 255, 777, 888, 998, 999, 999.9, 8888, 9998, 65535, 2**31 - 1)
+LONG_CODES: tuple[float, ...] = (99.9, 255, 777, 888, 998, 999, 999.9, 8888, 9998, 65535, 2**31 - 1)
 LONG_CODES += tuple(10**digits - 1 for digits in range(4, 11))
 YEARS = (1900, 2100)
 FAR = 5  # times the range of the other labels

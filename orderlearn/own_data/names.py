@@ -17,5 +17,5 @@ SPLIT = re.compile(r"(data)?split|set|subset|partition")
 # These columns are about the labelling, not the image. Label Studio's export has most of them.
 BOOKKEEPING = re.compile(
     rf"(annotation|annotator|rater|grader|reviewer|labell?er|worker){_NUMBERED}?"
-    r"|(created|updated|completed)(at|by)|leadtime|agreement|notes?|comments?|index|unnamed\d+"
+    r"|(created|updated|completed)(at|by)|leadtime|agreement|notes?|comments?|remarks?|index|unnamed\d+"
 )

@@ -20,7 +20,9 @@ def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
     }
     notes = []
     if merged := [f"{a!r} and {b!r}" for b, a in spelling.items() if a and a != composed(b)]:
-        notes.append(f"Subjects that differ only in letter case count as one: {some(merged, 3)}")
+        notes.append(
+            f"Subjects that differ only in case or spacing count as one: {some(merged, 3)}"
+        )
     subjects = [spelling[entry.subject] for entry in entries]
     filled = _filled_down(entries, subjects)
     if taken := [

@@ -152,6 +152,10 @@ def test_ordinary_columns_raise_no_question(with_columns):
     assert "ignored 'sex', 'notes', 'width'" in read(source).summary()
 
 
+def test_a_no_break_space_makes_no_second_subject(with_columns):
+    assert set(read(with_columns(subject=["Ann Lee", "ann\xa0lee"])).rows.subject) == {"Ann Lee"}
+
+
 def test_subjects_typed_in_blocks(with_columns):
     result = read(with_columns(subject=[s for i in range(4) for s in (f"P{i}", f"p{i}", "")]))
     assert result.rows.subject.tolist() == PEOPLE[:12]
