@@ -13,10 +13,12 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 import pandas as pd
+from PIL import Image
 from ruamel.yaml import YAML
 
 from orderlearn.core.settings import read_yaml
 from orderlearn.datasets.manifest import GENDERS, RACES, About, as_manifest
+from orderlearn.images.crops import encode_crop
 from orderlearn.images.pack import CROPS, write_pack
 from orderlearn.pipeline.init import init
 
@@ -40,7 +42,8 @@ def generate(folder: Path, count: int) -> None:
     folder.mkdir()
     as_manifest(rows).to_parquet(folder / "manifest.parquet")
     pd.DataFrame().to_parquet(folder / "lists.parquet")
-    crops = rows[["image"]].assign(status="ok", reason="", digest=rows["image"], bytes=b"")
+    blank = encode_crop(Image.new("RGB", (16, 16)))  # benchmarks.copies times the search for copies
+    crops = rows[["image"]].assign(status="ok", reason="", digest=rows["image"], bytes=blank)
     write_pack(folder / "crops.arrow", CROPS, crops.to_dict("records"))
     texts = {"about.json": About(synthetic=True).model_dump_json(), "checksum.txt": "0"}
     for name, text in (

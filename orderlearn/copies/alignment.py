@@ -54,7 +54,7 @@ def aligned(picture: np.ndarray, signs: np.ndarray, warp: np.ndarray) -> tuple[f
     """
     for count, least in STEPS:
         spectra = spectrum(_with_derivatives(centred(window(picture, warp))))[:, :count]
-        if (so_far := _correlation(spectra[0], signs[:count])) < least:
+        if (so_far := float(correlation(spectra[0], signs[:count]))) < least:
             return so_far, warp
         sizes = np.abs(spectra[0])
         spectra /= sizes + 2 * np.partition(sizes, count // 2)[count // 2] + 1e-3
@@ -62,14 +62,14 @@ def aligned(picture: np.ndarray, signs: np.ndarray, warp: np.ndarray) -> tuple[f
         normal.flat[::8] *= 1.001  # a picture of stripes leaves some directions undetermined
         step = cv2.solve(normal, spectra @ signs[:count, None], flags=cv2.DECOMP_CHOLESKY)[1]
         warp = warp + warp[:, :2] @ step[1:].reshape(2, 3) / max(step[0, 0], 1.0)
-    return _correlation(spectrum(centred(window(picture, warp))), signs), warp
+    return float(correlation(spectrum(centred(window(picture, warp))), signs)), warp
 
 
-def _correlation(coefficients: np.ndarray, signs: np.ndarray) -> float:
-    """The mean agreement of signs, in which a coefficient near zero counts for little."""
+def correlation(coefficients: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """The mean agreement with each row of `signs`. A coefficient near zero counts for little."""
     sizes = np.abs(coefficients)
     weights = sizes / (sizes + 0.25 * sizes.mean() + 1e-6)
-    return float((np.sign(coefficients) * weights) @ signs / (weights.sum() + 1e-6))
+    return signs @ (np.sign(coefficients) * weights) / (weights.sum() + 1e-6)
 
 
 def _with_derivatives(pixels: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from orderlearn.copies.neighbours import neighbours
 from orderlearn.copies.spectrum import thumbnail, window
 from orderlearn.core.progress import batched, progress
 
-SAMPLE = 500  # pictures that the descriptor is fitted to
+SAMPLE = 400  # pictures that the descriptor is fitted to
 SHORTLIST = 64
 BATCH = 64
 # Roboflow names each view of a photo `<stem>.rf.<hash>.jpg`. Stems recur across class folders.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from orderlearn.copies.alignment import WARPS, aligned
+from orderlearn.copies.alignment import WARPS, aligned, correlation
 from orderlearn.copies.spectrum import COARSE, COUNT, MIRROR, centred, grey, spectrum, window
 
 CELLS, TONES = 6, 22
@@ -25,7 +25,7 @@ FINGERPRINT = np.dtype(
 _BITS = np.frombuffer(hashlib.shake_128(b"tones").digest(TONES * CELLS**2 * 3), np.uint8) % 2
 _PROJECTIONS = (2.0 * _BITS - 1).reshape(TONES, -1) / np.sqrt(CELLS**2 * 3)
 
-SAME = 0.84  # the agreement of signs that a copy needs, if its tones and sharpness agree too
+SAME = 0.8  # the agreement of signs that a copy needs, if its tones and sharpness agree too
 RETOUCHED = 0.95  # and if they do not
 RIVAL = 0.7  # a look-alike that agrees this well is a close one
 FLAT = 0.2  # the contrast between cells below which no copy counts as retouched
@@ -65,7 +65,7 @@ def cells(pixels: np.ndarray) -> np.ndarray:
 
 def coarse_signs(known: np.ndarray) -> np.ndarray:
     """±1 [2N, COARSE]: those of each fingerprint, then those of each mirror image."""
-    signs = np.unpackbits(known["signs"], axis=1, count=COARSE).astype(np.float32) * 2 - 1
+    signs = _signs(known["signs"][:, : COARSE // 8])
     return np.concatenate([signs, signs * MIRROR[:COARSE]])
 
 
@@ -75,7 +75,10 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
     `grid` is the thumbnail's `coarse_spectra`.
     """
     pixels = window(picture)
-    matches = _matches(picture, _ranked(pixels, grid, known), known)
+    unmoved = _unmoved_copies(pixels, known)
+    yield from unmoved
+    candidates = (each for each in _ranked(pixels, grid, known) if each.row not in unmoved)
+    matches = _matches(picture, candidates, known)
     misses: list[Match] = []
     for match in matches:
         if match.same_tones:
@@ -93,6 +96,21 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
         others = [match for match in [*misses, *islice(matches, 4)] if match.row not in retouched]
         if len(others) >= 4 and max(match.agreement for match in others) < RIVAL:
             yield from retouched
+
+
+def _unmoved_copies(pixels: np.ndarray, known: np.ndarray) -> list[int]:
+    """Copies that were only resized, recompressed or mirrored, which need no alignment."""
+    own, signs = spectrum(centred(grey(pixels))), _signs(known["signs"])
+    return [
+        row
+        for view, flips in ((pixels, 1), (pixels[:, ::-1], MIRROR))
+        for row in np.flatnonzero(correlation(own * flips, signs) >= SAME).tolist()
+        if _same_tones(view, known[row])
+    ]
+
+
+def _signs(packed: np.ndarray) -> np.ndarray:
+    return np.unpackbits(packed, axis=-1).astype(np.float32) * 2 - 1
 
 
 def _ranked(pixels: np.ndarray, grid: np.ndarray, known: np.ndarray) -> Iterator[Candidate]:
@@ -113,7 +131,7 @@ def _matches(
     for row, mirrored, start in candidates:
         if row in found:
             continue
-        signs = np.unpackbits(known["signs"][row]).astype(np.float32) * 2 - 1
+        signs = _signs(known["signs"][row])
         agreement, warp = aligned(luminance, signs * MIRROR if mirrored else signs, start)
         if agreement >= SAME:
             pixels = window(picture, warp)
@@ -132,6 +150,8 @@ def _same_tones(pixels: np.ndarray, other: np.ndarray) -> bool:
         np.sqrt(np.mean((own[field].astype(float) - other[field]) ** 2))
         for field in ("tones", "sharpness", "clipped")
     )
-    # Brightening changes the tones only where it drives pixels to white.
-    allowed = 0.002 + 0.055 * cells(pixels).std() + 0.35 * clipped
+    # A slight misalignment moves the tones of a contrasty picture most. Brightening changes them
+    # only where it drives pixels to white.
+    contrast = cells(pixels).std()
+    allowed = min(0.0015 + 0.025 * contrast + 0.25 * contrast**2 + 0.35 * clipped, 0.05)
     return bool(tones <= allowed and sharpness <= 0.35)

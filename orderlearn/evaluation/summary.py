@@ -19,8 +19,12 @@ def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
     rhos = [rho for arrays in by_seed if (rho := metrics.spearman(*arrays)) is not None]
     known = test[test["true_chain"] != ""]
     classified = len(known) and known["comparisons"].any()
+    leaked = test.filter(like="leaked_").any(axis=1)
     return {
         **scores(test, tolerance),
+        # Test images whose picture or person was also trained or validated on.
+        "leaked": test.loc[leaked, "image"].nunique(),
+        "unleaked_mae": None if leaked.all() else metrics.mae(*_arrays(test[~leaked])),
         "people": len(set(people(test))) if (test["subject"] != "").any() else None,
         "cs5": metrics.cumulative_score(labels, estimates, 5),
         "tolerance": tolerance,
@@ -66,8 +70,9 @@ def paired_difference(a: pd.DataFrame, b: pd.DataFrame) -> tuple[float, float, f
 
 
 def people(rows: pd.DataFrame) -> np.ndarray:
-    """What is resampled: the person where known, or else the picture with its copies."""
-    picture = rows["digest"].where(rows["digest"] != "", rows["image"])
+    """The bootstrap's unit: the person where known, or else the picture with its copies."""
+    picture = rows["picture" if "picture" in rows else "digest"]
+    picture = picture.where(picture != "", rows["image"])
     return rows["subject"].where(rows["subject"] != "", picture).to_numpy()
 
 

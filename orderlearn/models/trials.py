@@ -51,10 +51,13 @@ def check_same_split(parent: Path, split: Path) -> None:
 
 
 def check_unseen(parent: Path, split: Path) -> None:
-    """For a parent that is meant to come from other data."""
+    """Refuse a parent that was trained on a picture that the split holds out."""
     seen, rows = (pd.read_parquet(folder / "rows.parquet") for folder in (parent, split))
     seen = seen[(seen["side"] == "train") & (seen["fold"] == 0)]
-    shared = rows[(rows["side"] != "train") & rows["digest"].isin(seen["digest"])]
+    # Another dataset names its pictures in its own way, so exact copies link the two.
+    copies = rows.loc[rows["digest"].isin(seen["digest"]), "picture"]
+    trained_on = rows["picture"].isin({*seen["picture"], *copies} - {""})
+    shared = rows[(rows["side"] != "train") & trained_on]
     if len(shared):
         raise UserError(
             f"{parent.name} was trained on {shared['image'].nunique():,} of the pictures that "

@@ -14,6 +14,7 @@ from orderlearn.report.table import Cell, Column, NotRun, Number, Table
 Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # sampled and available
 ALL = "All"
 SIDES = ("train", "validation", "test")
+LEAKS = {"picture": "By picture", "exactly": "Of those, exact", "person": "By person"}
 
 
 def table_1(runs: Lookup, found: Aggregates) -> Table:
@@ -101,16 +102,17 @@ def _splits(found: Aggregates) -> Table:
             split.dataset,
             Number(split.folds),
             *(Number(split.sizes.get(side, 0)) for side in SIDES),
-            *(Number(split.leaks[kind]) for kind in ("picture", "person")),
+            *(Number(split.leaks[kind]) if kind in split.leaks else None for kind in LEAKS),
         ]
         for name, split in found.splits.items()
     ]
     columns: list[Column] = ["Split", "Dataset", "Folds"]
     columns += under(["Images a fold"], [side.capitalize() for side in SIDES])
-    columns += under(["Leaked test images"], ["By picture", "By person"])
+    columns += under(["Leaked test images"], list(LEAKS.values()))
     note = (
-        "A test image is leaked if a copy of its picture, or its person, is among the training or "
-        "validation images. Where the data do not name people, leaks by person cannot be seen."
+        "A test image is leaked if an exact or near copy of its picture, or its person, is among "
+        "the training or validation images. Where the data do not name people, leaks by person "
+        "cannot be seen."
     )
     synthetic = any(split.synthetic for split in found.splits.values())
     return Table("audit_splits", "Each split's sizes and leaks.", columns, rows, [note], synthetic)

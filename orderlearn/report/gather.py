@@ -103,7 +103,10 @@ def _split_audit(folder: Path, dataset: str, synthetic: bool) -> SplitAudit:
         unthinned=[] if left_out is None else _counts(pd.concat([training, left_out])),
         folds=folds,
         sizes=(rows["side"].value_counts() / folds).to_dict(),
-        leaks={k: rows.loc[rows[f"leaked_{k}"], "image"].nunique() for k in ("picture", "person")},
+        leaks={
+            column.removeprefix("leaked_"): rows.loc[rows[column], "image"].nunique()
+            for column in rows.filter(like="leaked_")
+        },
         composition=composition.to_numpy().tolist(),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from orderlearn.copies.fingerprints import fingerprints
 from orderlearn.copies.grouping import group_copies
 from orderlearn.sampling.units import linked
 
@@ -18,7 +19,11 @@ def with_pictures(given: pd.DataFrame, crops: Sequence[bytes]) -> pd.DataFrame:
     groups = linked([read["digest"].to_numpy(), near.astype(str)])
     ordered = read["digest"].argsort().to_numpy()
     names = read["digest"].iloc[ordered].groupby(groups[ordered]).transform("first")
-    return given.assign(picture=names.reindex(given.index, fill_value=""))
+    prints = pd.Series(map(bytes, fingerprints(crops)), dtype=object)
+    return given.assign(
+        picture=names.reindex(given.index, fill_value=""),
+        fingerprint=given["row"].map(prints).fillna(b""),
+    )
 
 
 class _Selection(Sequence[bytes]):

@@ -13,7 +13,8 @@ from orderlearn.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.sampling.units import follow_units, hold_out, in_label_order, units, with_leaks
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
-COLUMNS += ["status", "digest", "picture", "leaked_picture", "leaked_person"]
+COLUMNS += ["status", "digest", "picture", "fingerprint"]
+COLUMNS += ["leaked_picture", "leaked_exactly", "leaked_person"]
 
 
 def split(
@@ -35,7 +36,7 @@ def split(
         rows = _select(rows, settings).assign(fold=fold)
         if rows.loc[rows["side"] == "train", "label"].nunique() < 2:
             raise UserError("Fewer than two different labels are left to train on")
-        folds.append(with_leaks(rows)[COLUMNS])
+        folds.append(with_leaks(rows).filter(COLUMNS))
     return pd.concat(folds, ignore_index=True), pd.concat(changes or [pd.DataFrame()])
 
 

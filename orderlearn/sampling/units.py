@@ -38,7 +38,7 @@ def follow_units(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def in_label_order(rows: pd.DataFrame, seed: int) -> np.ndarray:
-    """The units by mean label, ties at random. Every nth of them is then a stratified sample."""
+    """The units by mean label, with ties in random order, so every nth is a stratified sample."""
     means = rows.groupby("unit", sort=False)["label"].mean()
     return means.sample(frac=1, random_state=seed).sort_values(kind="stable").index.to_numpy()
 
@@ -49,13 +49,13 @@ def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
     count = min(max(1, round(share * len(ordered))), len(ordered) - 1) if share else 0
     if count < 1:
         return rows.index[:0]
-    # From the middle of each stretch, so that the lowest and highest labels stay to be learnt.
+    # Taking the middle of each stratum leaves the lowest and highest labels in the training set.
     places = ((np.arange(count) + 0.5) * len(ordered) / count).astype(int)
     return rows.index[rows["unit"].isin(ordered[places])]
 
 
 def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
-    """Which rows of `side` share their `subject`, `picture` or `digest` with a row of another side."""
+    """Which rows of `side` share their `subject`, `picture` or `digest` with another side."""
     own = rows["side"] == side
     return own & (rows[key] != "") & rows[key].isin(rows.loc[~own, key])
 
@@ -63,4 +63,8 @@ def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
 def with_leaks(rows: pd.DataFrame) -> pd.DataFrame:
     """Mark the test rows whose picture or person is also on another side."""
     rows = rows.assign(picture=pictures(rows))
-    return rows.assign(leaked_picture=leaks(rows, "picture"), leaked_person=leaks(rows, "subject"))
+    return rows.assign(
+        leaked_picture=leaks(rows, "picture"),
+        leaked_exactly=leaks(rows, "digest"),
+        leaked_person=leaks(rows, "subject"),
+    )

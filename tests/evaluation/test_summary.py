@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from orderlearn.evaluation.summary import paired_difference, summary
+from orderlearn.evaluation.summary import paired_difference, people, summary
 
 ROWS = pd.DataFrame(
     {
@@ -34,3 +34,15 @@ def test_a_paired_difference_is_sure_of_a_constant_gain():
     assert paired_difference(above, further) == (-0.5, -0.5, -0.5)
     with pytest.raises(ValueError, match="same test images"):
         paired_difference(above, further[2:])
+
+
+def test_the_error_is_also_given_without_the_leaked_test_images():
+    flags = {"leaked_picture": ROWS["image"] == "a", "leaked_person": ROWS["image"] == "b"}
+    found = summary(ROWS.assign(**flags), 1)
+    assert (found["mae"], found["leaked"], found["unleaked_mae"]) == (3, 2, 3.5)
+    assert summary(ROWS.assign(leaked_picture=True), 1)["unleaked_mae"] is None
+
+
+def test_near_copies_are_resampled_as_one():
+    rows = ROWS.assign(digest=list("vwxyz"), picture=["v", "v", "v", "v", "z"])
+    assert len(set(people(rows))) == 2

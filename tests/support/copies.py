@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
 from orderlearn.images.crops import encode_crop, resize
@@ -37,3 +38,19 @@ COPIES = {
     "cropped": lambda image: cut(image, 0.07, 0.02, 0.98, 0.92),
     "retouched": lambda image: ImageOps.autocontrast(ImageOps.grayscale(image), 1).convert("RGB"),
 }
+
+
+def texture(seed):
+    """Coloured blotches with detail at every scale, as a photo has."""
+    random = np.random.default_rng(seed)
+    noises = [random.integers(0, 256, (side, side, 3), np.uint8) for side in (3, 6, 12, 24)]
+    layers = [np.asarray(resize(Image.fromarray(noise), 128), float) for noise in noises]
+    pixels = 110 + 2 * (np.average(layers, axis=0, weights=[3, 3, 2, 1]) - 128)
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def solar_cell(seed):
+    """The same dark bars in every picture, on a faint grain of its own."""
+    pixels = 130 + 0.3 * np.asarray(texture(seed).convert("L"), float)
+    pixels[np.arange(128) % 40 // 3 == 8] -= 90
+    return Image.fromarray(pixels.astype(np.uint8)).convert("RGB")
