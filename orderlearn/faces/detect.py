@@ -80,6 +80,12 @@ def _second_look(photo: Photo, face: Face) -> Face:
     return Face(to_photo(points.astype(complex) * 48), float(scores.mean()))
 
 
+def score_upside_down(photo: Photo, face: Face) -> float:
+    """O-Net's score for the face's window when it is turned by 180 degrees."""
+    patch = warp(photo, fit_similarity(ONET_TEMPLATE, face.points), 48)
+    return float(network("onet")([patch.rotate(180)])[-1])
+
+
 def _distinct(faces: list[Face]) -> list[Face]:
     """Largest first, without those that lie within a larger one: they are it, or its parts."""
     kept: list[Face] = []

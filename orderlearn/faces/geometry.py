@@ -66,4 +66,5 @@ def centre_square(image: Image.Image) -> Image.Image:
     # `crop` would apply Pillow's global pixel limit, which a large photo exceeds.
     square = Image.new(image.mode, (side, side))
     square.paste(image, (-left, -top))
+    square.info = image.info
     return square

@@ -1,11 +1,11 @@
 """Find the faces of a photo that may be sideways or upside down with no EXIF data to say so."""
 
-from orderlearn.faces.detect import Face, detect, smallest_face
+from orderlearn.faces.detect import Face, detect, score_upside_down, smallest_face
 from orderlearn.images.decode import Photo
 
-# An upside-down face can pass the detector with upright landmarks. They fit it badly, so its
-# score falls below this once it has been aligned by them. Few upright faces score so low.
-SURE = 0.99
+# An upside-down face can pass the detector with upright landmarks. They fit it badly, so once it
+# has been aligned by them it mostly scores below SURE, and hardly ever as much as CERTAIN.
+SURE, CERTAIN = 0.99, 0.999
 SIDEWAYS = 60  # A face that tilts by more degrees than this suggests a turned photo.
 TURNED_PASSES = 2  # The finest pass costs far more than the others, so turned photos skip it.
 
@@ -16,7 +16,7 @@ def find_upright(photo: Photo) -> tuple[Photo, list[Face]]:
     The photo is searched as it is first, so a clear upright face costs no extra time.
     """
     faces = detect(photo)
-    if faces and faces[0].score >= SURE and faces[0].tilt <= SIDEWAYS:
+    if faces and _is_upright(photo, faces[0]):
         return photo, faces
     for step in range(TURNED_PASSES):
         best, score = None, SURE
@@ -32,6 +32,15 @@ def find_upright(photo: Photo) -> tuple[Photo, list[Face]]:
     return photo, faces
 
 
+def _is_upright(photo: Photo, face: Face) -> bool:
+    if face.tilt > SIDEWAYS or face.score < SURE:
+        return False
+    return face.score >= CERTAIN or face.score > score_upside_down(photo, face)
+
+
 def _replaces(face: Face, others: list[Face]) -> bool:
-    """A face must be upright, and not a small one in the background, to turn the photo."""
-    return face.tilt <= 45 and (not others or face.side > others[0].side / 2)
+    """To turn the photo, a face must be upright, the better one, and not in the background."""
+    return face.tilt <= 45 and all(
+        face.side > other.side / 2 and (face.score > other.score or other.tilt > SIDEWAYS)
+        for other in others[:1]
+    )

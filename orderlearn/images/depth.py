@@ -49,8 +49,8 @@ def _range(sample: np.ndarray) -> tuple[float, float]:
     if low < 0 and -low > high / 10:  # Signed data has zero at mid-grey.
         white = _power_of_two(reach)
         black = -white
-    elif white := _widened_white(levels, reach):
-        return 0, white
+    elif exact := _widened_white(levels, reach):
+        return 0, exact
     else:
         black, white = 0, next((each for each in WHITES if reach <= each), math.inf)
         if white == math.inf or (not whole and 0 < reach < white / 8):

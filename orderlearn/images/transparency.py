@@ -16,7 +16,7 @@ def flatten(image: Image.Image) -> Image.Image:
     image = image.convert("RGBA")
     alpha = image.getchannel("A")
     least, most = np.asarray(alpha).min(), int(np.asarray(alpha).max())
-    if least == 255 or (most == 0 and image.getcolors(1) is None):
+    if most == 0 and image.getcolors(1) is None:
         return image.convert("RGB")  # Some programs write an alpha channel and leave it at zero.
     if 0 < most < FAINT:  # A mask of zeros and ones, for example.
         image.putalpha(alpha.point(lambda value: min(255, value * 255 // most)))
@@ -29,7 +29,7 @@ def _background(pixels: np.ndarray) -> int:
     colours, alpha = pixels[..., :3].astype(np.int16), pixels[..., 3]
 
     def vanishing(level: int) -> np.ndarray:
-        return (abs(colours - level) < FAINT).all(2)
+        return abs(colours - level).max(2) < FAINT
 
     white, visible = vanishing(WHITE), alpha > alpha.max() // 2
     all_white = alpha[white].sum() > (1 - MOST_LOST) * alpha.sum()

@@ -158,8 +158,12 @@ def test_a_turned_photo_gives_the_upright_crop(face, degrees):
     assert crop_of(saved(face.rotate(degrees, expand=True))) == expected
 
 
-@pytest.mark.parametrize(("score", "turn"), [(0.97, 180), (0.999, 0)])
-def test_only_a_doubtful_face_is_replaced_by_a_turned_one(score, turn, monkeypatch):
+@pytest.mark.parametrize(
+    ("score", "flipped", "turn"), [(0.97, 0, 180), (0.995, 1, 180), (0.995, 0.9, 0), (0.9995, 1, 0)]
+)
+def test_only_a_doubtful_face_is_replaced_by_a_turned_one(score, flipped, turn, monkeypatch):
+    monkeypatch.setattr(upright, "score_upside_down", lambda *_: flipped)
+
     def detect(photo, passes=None):
         scores = {0: [score], 180: [0.9999]}.get(photo.turn, [])
         return [Face(TEMPLATE * 100, each) for each in scores]
