@@ -49,7 +49,7 @@ def fit(
     if not labelled.grades:
         # A user who sets the scale has looked at the labels.
         has_scale = chosen.scale is not None or chosen.tau is not None
-        refuse_missing_codes(labelled.rows, chosen.keep_outliers or has_scale)
+        refuse_missing_codes(labelled.rows, chosen.keep_outliers or has_scale, chosen.faces)
     used = _sampled(labelled.rows, chosen)
     _check_before_embedding(used, chosen)
     preprocessor = Preprocessor(chosen.preprocessing(chosen.are_ages(used["label"].to_numpy())))

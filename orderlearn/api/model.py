@@ -163,7 +163,8 @@ class Model:
             check_out(Path(out), overwrite)
         labelled = read_labelled(Path(labels), self.card.grades, chosen)
         if not labelled.grades:
-            refuse_missing_codes(labelled.rows, chosen.keep_outliers)
+            faces = self.card.preprocessing.alignment.faces
+            refuse_missing_codes(labelled.rows, chosen.keep_outliers, faces)
         return labelled
 
     def _comparator(self, purpose: str) -> OrderNetwork:
