@@ -2,27 +2,27 @@
 #         collect ─┘   └───→ embed ────────────┴──┤            └→ cluster_chains ────┼─────────┴→ evaluate → report
 #                                                 └→ baseline, prompt ───────────────┘
 #
-# Each stage lists its data, then every module that it imports; tests/pipeline checks the lists.
+# Each stage lists its data, then every module that it imports; tests/reproduce checks the lists.
 stages:
   check:
     cmd: python -m stages.check data/checked
     params: [params.yaml: ]
     deps: [
       stages/check.py, stages/common.py,
-      orderlearn/core, orderlearn/datasets/readers, orderlearn/order,
-      orderlearn/baselines/settings.py,
-      orderlearn/chains/settings.py,
-      orderlearn/comparator/settings.py,
-      orderlearn/datasets/lists.py, orderlearn/datasets/registry.py,
-      orderlearn/datasets/settings.py,
+      orderlearn/core, orderlearn/data/datasets/readers, orderlearn/order,
+      orderlearn/methods/baselines/settings.py,
+      orderlearn/methods/order/chain_settings.py,
+      orderlearn/methods/order/settings.py,
+      orderlearn/data/datasets/lists.py, orderlearn/data/datasets/registry.py,
+      orderlearn/data/datasets/settings.py,
       orderlearn/encoders/settings.py,
       orderlearn/evaluation/settings.py,
-      orderlearn/faces/settings.py,
-      orderlearn/images/files.py,
-      orderlearn/language/settings.py,
-      orderlearn/pipeline/plan.py,
+      orderlearn/data/faces/settings.py,
+      orderlearn/data/images/files.py,
+      orderlearn/methods/language/settings.py,
+      orderlearn/reproduce/plan.py,
       orderlearn/report/settings.py,
-      orderlearn/sampling/settings.py,
+      orderlearn/data/sampling/settings.py,
       orderlearn/training/settings.py,
     ]
     outs: [data/checked]
@@ -35,8 +35,8 @@ stages:
       deps: [
         "data/checked",
         stages/download.py, stages/common.py,
-        orderlearn/core, orderlearn/datasets,
-        orderlearn/images/files.py, orderlearn/images/pack.py,
+        orderlearn/core, orderlearn/data/datasets,
+        orderlearn/data/images/files.py, orderlearn/data/images/pack.py,
       ]
       # Whether `dvc push` uploads the datasets' pictures, records and features, here and below.
       outs: ["data/${preset}/datasets/${key}": &faces {push: false}]
@@ -49,10 +49,10 @@ stages:
       deps: [
         "data/checked", "${item.folder}",
         stages/collect.py, stages/common.py,
-        orderlearn/core, orderlearn/own_data,
-        orderlearn/datasets/manifest.py, orderlearn/datasets/packing.py,
-        orderlearn/datasets/settings.py,
-        orderlearn/images/files.py, orderlearn/images/pack.py,
+        orderlearn/core, orderlearn/data/own_data,
+        orderlearn/data/datasets/manifest.py, orderlearn/data/datasets/packing.py,
+        orderlearn/data/datasets/settings.py,
+        orderlearn/data/images/files.py, orderlearn/data/images/pack.py,
       ]
       outs: ["data/${preset}/datasets/${key}": *faces]
 
@@ -66,12 +66,12 @@ stages:
       deps: [
         "data/${preset}/datasets/${key}/images.arrow",
         stages/align.py, stages/common.py,
-        orderlearn/core, orderlearn/faces,
-        orderlearn/encoders/hardware.py,
-        orderlearn/images/crops.py, orderlearn/images/decode.py, orderlearn/images/deep_files.py,
-        orderlearn/images/depth.py, orderlearn/images/dicom.py, orderlearn/images/errors.py,
-        orderlearn/images/files.py, orderlearn/images/pack.py, orderlearn/images/status.py,
-        orderlearn/images/transparency.py,
+        orderlearn/core, orderlearn/data/faces,
+        orderlearn/core/hardware.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/decode.py, orderlearn/data/images/deep_files.py,
+        orderlearn/data/images/depth.py, orderlearn/data/images/dicom.py, orderlearn/data/images/errors.py,
+        orderlearn/data/images/files.py, orderlearn/data/images/pack.py, orderlearn/data/images/status.py,
+        orderlearn/data/images/transparency.py,
       ]
       outs: ["data/${preset}/crops/${key}": *faces]
 
@@ -85,11 +85,11 @@ stages:
       deps: [
         "data/${preset}/datasets/${key}", "data/${preset}/crops/${key}",
         stages/rectify.py, stages/common.py,
-        orderlearn/copies, orderlearn/core,
-        orderlearn/datasets/manifest.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py, orderlearn/images/status.py,
-        orderlearn/sampling/pictures.py, orderlearn/sampling/rectify.py,
-        orderlearn/sampling/settings.py, orderlearn/sampling/units.py,
+        orderlearn/data/copies, orderlearn/core,
+        orderlearn/data/datasets/manifest.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py, orderlearn/data/images/status.py,
+        orderlearn/data/sampling/pictures.py, orderlearn/data/sampling/rectify.py,
+        orderlearn/data/sampling/settings.py, orderlearn/data/sampling/units.py,
       ]
       outs: ["data/${preset}/labels/${key}": *faces]
 
@@ -103,9 +103,9 @@ stages:
       deps: [
         "data/${preset}/labels/${item.dataset}",
         stages/sample.py, stages/common.py,
-        orderlearn/core, orderlearn/sampling,
-        orderlearn/datasets/manifest.py,
-        orderlearn/images/status.py,
+        orderlearn/core, orderlearn/data/sampling,
+        orderlearn/data/datasets/manifest.py,
+        orderlearn/data/images/status.py,
         orderlearn/order/ranks.py,
       ]
       outs: ["data/${preset}/splits/${key}"]
@@ -121,7 +121,7 @@ stages:
         "data/${preset}/crops/${item.dataset}",
         stages/embed.py, stages/common.py,
         orderlearn/core, orderlearn/encoders,
-        orderlearn/images/crops.py, orderlearn/images/degrade.py, orderlearn/images/pack.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/degrade.py, orderlearn/data/images/pack.py,
       ]
       outs: ["data/${preset}/features/${key}": *faces]
 
@@ -137,10 +137,10 @@ stages:
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/pretrain.py, stages/common.py,
         orderlearn/core, orderlearn/encoders, orderlearn/models, orderlearn/training,
-        orderlearn/comparator/network.py, orderlearn/comparator/settings.py,
-        orderlearn/comparator/train.py,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/methods/order/network.py, orderlearn/methods/order/settings.py,
+        orderlearn/methods/order/train.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
         orderlearn/order/rule.py,
       ]
@@ -159,11 +159,11 @@ stages:
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/select_references.py, stages/common.py,
         orderlearn/core, orderlearn/encoders, orderlearn/models, orderlearn/training,
-        orderlearn/comparator/network.py, orderlearn/comparator/references.py,
-        orderlearn/comparator/scores.py, orderlearn/comparator/settings.py,
-        orderlearn/comparator/train.py,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/methods/order/network.py, orderlearn/methods/order/references.py,
+        orderlearn/methods/order/scores.py, orderlearn/methods/order/settings.py,
+        orderlearn/methods/order/train.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
         orderlearn/order/rule.py,
       ]
@@ -181,13 +181,13 @@ stages:
         "data/${preset}/pretrained/${item.init}",
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/cluster_chains.py, stages/common.py,
-        orderlearn/chains, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/methods/order, orderlearn/core, orderlearn/encoders, orderlearn/models,
         orderlearn/training,
-        orderlearn/comparator/network.py, orderlearn/comparator/references.py,
-        orderlearn/comparator/scores.py, orderlearn/comparator/settings.py,
-        orderlearn/comparator/train.py,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/methods/order/network.py, orderlearn/methods/order/references.py,
+        orderlearn/methods/order/scores.py, orderlearn/methods/order/settings.py,
+        orderlearn/methods/order/train.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/ranks.py, orderlearn/order/references.py,
         orderlearn/order/regular_assign.py, orderlearn/order/relations.py, orderlearn/order/rule.py,
       ]
@@ -205,14 +205,14 @@ stages:
         "data/${preset}/trained/${item.init}",
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/adapt.py, stages/common.py,
-        orderlearn/comparator, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/methods/order, orderlearn/core, orderlearn/encoders, orderlearn/models,
         orderlearn/training,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/mc_rule.py, orderlearn/order/metrics.py, orderlearn/order/posterior.py,
         orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
         orderlearn/order/rule.py,
-        orderlearn/sampling/units.py,
+        orderlearn/data/sampling/units.py,
       ]
       outs: ["data/${preset}/trained/${key}"]
 
@@ -227,10 +227,10 @@ stages:
       deps: [
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/baseline.py, stages/common.py,
-        orderlearn/baselines, orderlearn/core, orderlearn/encoders, orderlearn/models,
+        orderlearn/methods/baselines, orderlearn/core, orderlearn/encoders, orderlearn/models,
         orderlearn/training,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/ranks.py, orderlearn/order/references.py, orderlearn/order/relations.py,
         orderlearn/order/rule.py,
       ]
@@ -247,12 +247,12 @@ stages:
       deps: [
         "data/${preset}/features/${item.features}", "data/${preset}/splits/${item.split}",
         stages/prompt.py, stages/common.py,
-        orderlearn/core, orderlearn/encoders, orderlearn/language, orderlearn/models,
+        orderlearn/core, orderlearn/encoders, orderlearn/methods/language, orderlearn/models,
         orderlearn/training,
-        orderlearn/baselines/dex.py, orderlearn/baselines/estimator.py,
-        orderlearn/datasets/manifest.py,
-        orderlearn/faces/settings.py,
-        orderlearn/images/crops.py, orderlearn/images/pack.py,
+        orderlearn/methods/baselines/dex.py, orderlearn/methods/baselines/estimator.py,
+        orderlearn/data/datasets/manifest.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/crops.py, orderlearn/data/images/pack.py,
         orderlearn/order/ordinality.py, orderlearn/order/ranks.py, orderlearn/order/references.py,
         orderlearn/order/relations.py, orderlearn/order/rule.py,
       ]
@@ -269,10 +269,10 @@ stages:
         "data/${preset}/trained/${item.model}",
         stages/evaluate.py, stages/common.py,
         orderlearn/core, orderlearn/evaluation, orderlearn/models, orderlearn/order,
-        orderlearn/datasets/manifest.py,
+        orderlearn/data/datasets/manifest.py,
         orderlearn/encoders/settings.py,
-        orderlearn/faces/settings.py,
-        orderlearn/images/status.py,
+        orderlearn/data/faces/settings.py,
+        orderlearn/data/images/status.py,
         orderlearn/training/settings.py,
       ]
       outs: ["data/${preset}/results/${key}", "models/${preset}/${key}"]
@@ -284,18 +284,18 @@ stages:
       # Crops and labels count by way of these, so that a clone that lacks them is up to date.
       "data/${preset}/results", "data/${preset}/splits",
       stages/report.py, stages/common.py,
-      orderlearn/core, orderlearn/datasets/readers, orderlearn/evaluation, orderlearn/images,
+      orderlearn/core, orderlearn/data/datasets/readers, orderlearn/evaluation, orderlearn/data/images,
       orderlearn/models, orderlearn/order, orderlearn/report,
-      orderlearn/baselines/settings.py,
-      orderlearn/chains/settings.py,
-      orderlearn/comparator/settings.py,
-      orderlearn/datasets/lists.py, orderlearn/datasets/manifest.py,
-      orderlearn/datasets/registry.py, orderlearn/datasets/settings.py,
+      orderlearn/methods/baselines/settings.py,
+      orderlearn/methods/order/chain_settings.py,
+      orderlearn/methods/order/settings.py,
+      orderlearn/data/datasets/lists.py, orderlearn/data/datasets/manifest.py,
+      orderlearn/data/datasets/registry.py, orderlearn/data/datasets/settings.py,
       orderlearn/encoders/settings.py,
-      orderlearn/faces/settings.py,
-      orderlearn/language/settings.py,
-      orderlearn/pipeline/plan.py,
-      orderlearn/sampling/settings.py,
+      orderlearn/data/faces/settings.py,
+      orderlearn/methods/language/settings.py,
+      orderlearn/reproduce/plan.py,
+      orderlearn/data/sampling/settings.py,
       orderlearn/training/settings.py,
     ]
     outs:

@@ -10,8 +10,8 @@ from PIL import Image
 from benchmarks.clock import timed
 from benchmarks.eyes import exactness, our_eyes
 from orderlearn.core.progress import batched
-from orderlearn.faces.align import align
-from orderlearn.faces.settings import AlignSettings
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
 
 BATCHES, TRIAL = (1, 8, 16, 32, 64), 64
 

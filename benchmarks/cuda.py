@@ -25,12 +25,12 @@ from torch.utils.data import DataLoader
 import orderlearn
 from benchmarks.clock import timed
 from orderlearn.core.progress import batched
-from orderlearn.datasets.drawing import draw_face
+from orderlearn.data.datasets.drawing import draw_face
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.pixels import to_pixels
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.faces.align import align
-from orderlearn.faces.settings import AlignSettings
 
 SIZE, BATCH = 224, 256
 PHOTO = (640, 640)

@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from orderlearn.core.settings import read_yaml
-from orderlearn.datasets.download import match, read_source
-from orderlearn.datasets.fetch import fetch_images, fetch_list
-from orderlearn.datasets.lists import utk_21_60
-from orderlearn.datasets.registry import READERS
-from orderlearn.datasets.settings import Sources
-from orderlearn.faces.align import align
-from orderlearn.faces.settings import AlignSettings
+from orderlearn.data.datasets.download import match, read_source
+from orderlearn.data.datasets.fetch import fetch_images, fetch_list
+from orderlearn.data.datasets.lists import utk_21_60
+from orderlearn.data.datasets.registry import READERS
+from orderlearn.data.datasets.settings import Sources
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
 
 COPIES = Path("data/sources")
 SOURCES = Sources.parse(read_yaml(Path("presets/public.yaml"))["sources"])

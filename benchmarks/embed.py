@@ -15,10 +15,10 @@ from sklearn.preprocessing import scale
 
 from benchmarks.clock import timed
 from benchmarks.data import crops_of
-from orderlearn.comparator.network import OrderNetwork
 from orderlearn.core.progress import batched
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.evaluation.estimate import estimate
+from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.training.inputs import Inputs
 
 BATCHES = (4, 16, 32)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from orderlearn.faces.align import PREVIEW_SIDE
-from orderlearn.faces.detect import detect
-from orderlearn.images.decode import Photo
+from orderlearn.data.faces.align import PREVIEW_SIDE
+from orderlearn.data.faces.detect import detect
+from orderlearn.data.images.decode import Photo
 
 MISPLACED = 0.25  # of the eye distance
 

@@ -17,7 +17,7 @@ from PIL import Image
 
 import orderlearn
 from benchmarks.clock import timed
-from orderlearn.datasets.drawing import draw_face
+from orderlearn.data.datasets.drawing import draw_face
 
 LABELLED, LARGE, REPEATS = 200, 40, 3
 COMMANDS = [

@@ -16,9 +16,9 @@ import pandas as pd
 from ruamel.yaml import YAML
 
 from orderlearn.core.settings import read_yaml
-from orderlearn.datasets.manifest import GENDERS, RACES, About, as_manifest
-from orderlearn.images.pack import CROPS, write_pack
-from orderlearn.pipeline.init import init
+from orderlearn.data.datasets.manifest import GENDERS, RACES, About, as_manifest
+from orderlearn.data.images.pack import CROPS, write_pack
+from orderlearn.reproduce.init import init
 
 WIDTH = 3840  # of SigLIP's features
 STAGES = {

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from benchmarks.clock import timed
-from orderlearn.comparator.network import OrderNetwork
 from orderlearn.evaluation.estimate import estimate
+from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.order.mc_rule import maximum_consistency
 
 IMAGES, REPEATS = 3287, 25

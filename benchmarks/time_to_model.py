@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 import orderlearn
 from benchmarks.clock import timed
-from orderlearn.encoders.hardware import device
+from orderlearn.core.hardware import device
 from orderlearn.order.metrics import mae
 
 SAMPLE = 2500

@@ -13,13 +13,13 @@ from torch.nn.functional import cross_entropy
 from benchmarks.clock import timed
 from benchmarks.data import crops_of
 from benchmarks.scoring import concatenated
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.references import extract, select
-from orderlearn.comparator.settings import PretrainSettings, Selection
-from orderlearn.comparator.train import all_pairs_loss, untrained
+from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.estimate import estimate
-from orderlearn.faces.settings import AlignSettings
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.references import extract, select
+from orderlearn.methods.order.settings import PretrainSettings, Selection
+from orderlearn.methods.order.train import all_pairs_loss, untrained
 from orderlearn.models.card import Preprocessing
 from orderlearn.order.metrics import mae
 from orderlearn.training.examples import Examples
@@ -41,7 +41,7 @@ def compare(rows: pd.DataFrame) -> dict[str, float]:
         examples[part] for part in np.split(rows["row"].to_numpy(), [VALIDATION])
     )
     ours, our_steps = _race(all_pairs_loss, training, validation)
-    with mock.patch("orderlearn.encoders.hardware.gains_from_bf16", return_value=False):
+    with mock.patch("orderlearn.core.hardware.gains_from_bf16", return_value=False):
         peer, peer_steps = _race(partial(_one_partner_loss, training), training, validation)
     return {
         "ours": ours,

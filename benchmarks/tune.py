@@ -11,15 +11,15 @@ import click
 import pandas as pd
 from ruamel.yaml import YAML
 
-from orderlearn.baselines.network import train_baseline
-from orderlearn.baselines.settings import BaselineSettings
-from orderlearn.comparator.references import select_references
-from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
-from orderlearn.comparator.train import pretrain
 from orderlearn.core.settings import read_yaml
 from orderlearn.evaluation.predictions import predict_rows
-from orderlearn.language import settings as language
-from orderlearn.language.train import train_language
+from orderlearn.methods.baselines.network import train_baseline
+from orderlearn.methods.baselines.settings import BaselineSettings
+from orderlearn.methods.language import settings as language
+from orderlearn.methods.language.train import train_language
+from orderlearn.methods.order.references import select_references
+from orderlearn.methods.order.settings import PretrainSettings, ReferenceSettings
+from orderlearn.methods.order.train import pretrain
 from orderlearn.order.metrics import mae
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

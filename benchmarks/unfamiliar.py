@@ -12,7 +12,7 @@ import click
 import pandas as pd
 
 import orderlearn
-from orderlearn.own_data.labels import read_labels
+from orderlearn.data.own_data.labels import read_labels
 
 TABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from orderlearn.comparator.adapt import adapt
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.settings import Adaptation
+from orderlearn.data.sampling.units import units
+from orderlearn.methods.order.adapt import adapt
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.settings import Adaptation
 from orderlearn.models.trials import Trial, check_unseen, seeds_in
-from orderlearn.sampling.units import units
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.trials import run_trials

@@ -6,9 +6,9 @@ import click
 
 from orderlearn.core.progress import note
 from orderlearn.core.work import in_parts
-from orderlearn.faces.align import align
-from orderlearn.faces.settings import AlignSettings
-from orderlearn.images.pack import CROPS, Pack, join_packs, write_pack
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
+from orderlearn.data.images.pack import CROPS, Pack, join_packs, write_pack
 from stages.common import PATH, params, resuming
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from orderlearn.baselines.network import BaselineNetwork, train_baseline
-from orderlearn.baselines.settings import Baseline
+from orderlearn.methods.baselines.network import BaselineNetwork, train_baseline
+from orderlearn.methods.baselines.settings import Baseline
 from orderlearn.models.trials import Trial
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from orderlearn.pipeline.plan import Plan
+from orderlearn.reproduce.plan import Plan
 from stages.common import PATH, params, writing
 
 

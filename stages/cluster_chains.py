@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from orderlearn.chains.cluster import cluster_chains
-from orderlearn.chains.settings import Clustering
-from orderlearn.comparator.network import OrderNetwork
+from orderlearn.methods.order.chain_settings import Clustering
+from orderlearn.methods.order.chains import cluster_chains
+from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.models.trials import MEMBERSHIP, Trial, check_same_split, seeds_in
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

@@ -8,12 +8,12 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
-from orderlearn.datasets.manifest import About
-from orderlearn.datasets.packing import write_dataset
-from orderlearn.datasets.settings import OwnData
-from orderlearn.own_data.labels import Labelled, read_labels
-from orderlearn.own_data.layout import Layout
-from orderlearn.own_data.missing_codes import check_missing_codes
+from orderlearn.data.datasets.manifest import About
+from orderlearn.data.datasets.packing import write_dataset
+from orderlearn.data.datasets.settings import OwnData
+from orderlearn.data.own_data.labels import Labelled, read_labels
+from orderlearn.data.own_data.layout import Layout
+from orderlearn.data.own_data.missing_codes import check_missing_codes
 from stages.common import PATH, params, writing
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from orderlearn.datasets.download import download
-from orderlearn.datasets.settings import Download, Sources
+from orderlearn.data.datasets.download import download
+from orderlearn.data.datasets.settings import Download, Sources
 from stages.common import PATH, params, writing
 
 

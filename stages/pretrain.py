@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.settings import Comparator
-from orderlearn.comparator.train import pretrain
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.settings import Comparator
+from orderlearn.methods.order.train import pretrain
 from orderlearn.models.trials import Trial
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

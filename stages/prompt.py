@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from orderlearn.datasets.manifest import About
-from orderlearn.language.network import LanguageNetwork
-from orderlearn.language.settings import Prompting
-from orderlearn.language.train import train_language
+from orderlearn.data.datasets.manifest import About
+from orderlearn.methods.language.network import LanguageNetwork
+from orderlearn.methods.language.settings import Prompting
+from orderlearn.methods.language.train import train_language
 from orderlearn.models.trials import SPACE, SPACE_AXES, SPACE_IMAGES, Trial
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

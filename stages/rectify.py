@@ -7,10 +7,10 @@ import click
 import pandas as pd
 
 from orderlearn.core.progress import note
-from orderlearn.images.pack import Pack
-from orderlearn.sampling.pictures import with_pictures
-from orderlearn.sampling.rectify import rectify, with_crops
-from orderlearn.sampling.settings import RectifySettings
+from orderlearn.data.images.pack import Pack
+from orderlearn.data.sampling.pictures import with_pictures
+from orderlearn.data.sampling.rectify import rectify, with_crops
+from orderlearn.data.sampling.settings import RectifySettings
 from stages.common import PATH, params, writing
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from orderlearn.core.progress import note
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report.build import write_report
+from orderlearn.reproduce.plan import Plan
 from stages.common import PATH, params, writing
 
 

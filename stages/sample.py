@@ -7,10 +7,10 @@ import click
 import pandas as pd
 
 from orderlearn.core.progress import note
-from orderlearn.sampling.composition import composition
-from orderlearn.sampling.scarcity import thin
-from orderlearn.sampling.settings import DATASET_CHANGES, THINNED, RectifySettings, Split
-from orderlearn.sampling.splits import split
+from orderlearn.data.sampling.composition import composition
+from orderlearn.data.sampling.scarcity import thin
+from orderlearn.data.sampling.settings import DATASET_CHANGES, THINNED, RectifySettings, Split
+from orderlearn.data.sampling.splits import split
 from stages.common import PATH, params, writing
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.references import select_references
-from orderlearn.comparator.settings import ReferenceSettings
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.references import select_references
+from orderlearn.methods.order.settings import ReferenceSettings
 from orderlearn.models.trials import Trial, check_same_split, seeds_in
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

@@ -15,7 +15,7 @@ import pytest
 import orderlearn
 from orderlearn.core.files import remove
 from orderlearn.core.work import forget_finished, working_on
-from orderlearn.datasets.drawing import draw_scene
+from orderlearn.data.datasets.drawing import draw_scene
 from stages import common
 from tests.support.projects import new_project, run_in_process, tiny_params
 

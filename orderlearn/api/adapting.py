@@ -6,15 +6,15 @@ import pandas as pd
 
 from orderlearn.api.preprocessor import Dataset, name_skipped
 from orderlearn.api.scoring import already_seen
-from orderlearn.comparator.adapt import adapt
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.settings import AdaptSettings
 from orderlearn.core.errors import UserError
+from orderlearn.data.sampling.rectify import rectify
+from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.data.sampling.splits import split
+from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
-from orderlearn.sampling.rectify import rectify
-from orderlearn.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.sampling.splits import split
-from orderlearn.sampling.units import units
+from orderlearn.methods.order.adapt import adapt
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.settings import AdaptSettings
 from orderlearn.training.examples import Examples
 
 FOLDS = 10

@@ -7,11 +7,11 @@ import numpy as np
 from orderlearn.api.paths import expand
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note, progress
-from orderlearn.faces.align import align
-from orderlearn.images.files import read_file
-from orderlearn.images.status import Status
+from orderlearn.data.faces.align import align
+from orderlearn.data.images.files import read_file
+from orderlearn.data.images.status import Status
+from orderlearn.data.own_data.layout import Layout
 from orderlearn.models.card import Card
-from orderlearn.own_data.layout import Layout
 from orderlearn.report.explanation import draw_explanation, references_in_use
 
 

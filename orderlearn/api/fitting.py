@@ -17,15 +17,15 @@ from orderlearn.api.preprocessor import Preprocessor, name_skipped
 from orderlearn.api.scoring import describe, score
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
+from orderlearn.data.sampling.rectify import rectify
+from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.data.sampling.splits import split
+from orderlearn.data.sampling.units import leaks
 from orderlearn.evaluation.predictions import calibrate, predict_rows
-from orderlearn.language.prompts import create_prompts
-from orderlearn.language.tower import TextTower
-from orderlearn.language.words import rank_words
+from orderlearn.methods.language.prompts import create_prompts
+from orderlearn.methods.language.tower import TextTower
+from orderlearn.methods.language.words import rank_words
 from orderlearn.order.ranks import ranks_of
-from orderlearn.sampling.rectify import rectify
-from orderlearn.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.sampling.splits import split
-from orderlearn.sampling.units import leaks
 
 FEWEST_IMAGES = 10
 

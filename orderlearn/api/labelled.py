@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from orderlearn.core.progress import note
+from orderlearn.data.own_data.grades import Order
+from orderlearn.data.own_data.labels import Labelled, read_labels
+from orderlearn.data.own_data.layout import Layout
+from orderlearn.data.own_data.missing_codes import check_missing_codes
+from orderlearn.data.sampling.units import follow_units, units
 from orderlearn.order.ranks import OLDEST, look_like_ages
-from orderlearn.own_data.grades import Order
-from orderlearn.own_data.labels import Labelled, read_labels
-from orderlearn.own_data.layout import Layout
-from orderlearn.own_data.missing_codes import check_missing_codes
-from orderlearn.sampling.units import follow_units, units
 
 
 def read_labelled(source: Path, order: Order = (), layout: Layout | None = None) -> Labelled:

@@ -7,18 +7,18 @@ import pandas as pd
 
 from orderlearn.api import defaults
 from orderlearn.api.options import FitOptions
-from orderlearn.baselines.network import BASELINES, BaselineNetwork, train_baseline
-from orderlearn.baselines.settings import BaselineSettings
-from orderlearn.chains.cluster import cluster_chains
-from orderlearn.chains.settings import ChainSettings
-from orderlearn.comparator.network import METHOD, OrderNetwork
-from orderlearn.comparator.references import select_references
-from orderlearn.comparator.settings import PretrainSettings, ReferenceSettings
-from orderlearn.comparator.train import pretrain
 from orderlearn.core.progress import note
-from orderlearn.language.network import LanguageNetwork
-from orderlearn.language.settings import Method
-from orderlearn.language.train import train_language
+from orderlearn.methods.baselines.network import BASELINES, BaselineNetwork, train_baseline
+from orderlearn.methods.baselines.settings import BaselineSettings
+from orderlearn.methods.language.network import LanguageNetwork
+from orderlearn.methods.language.settings import Method
+from orderlearn.methods.language.train import train_language
+from orderlearn.methods.order.chain_settings import ChainSettings
+from orderlearn.methods.order.chains import cluster_chains
+from orderlearn.methods.order.network import METHOD, OrderNetwork
+from orderlearn.methods.order.references import select_references
+from orderlearn.methods.order.settings import PretrainSettings, ReferenceSettings
+from orderlearn.methods.order.train import pretrain
 from orderlearn.order.rule import Rule
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs

@@ -20,13 +20,13 @@ from orderlearn.api.predicting import encode, is_estimated, predictions
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Prediction
 from orderlearn.api.scoring import describe, score
-from orderlearn.comparator.network import OrderNetwork
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
-from orderlearn.images.status import Status
+from orderlearn.data.images.status import Status
+from orderlearn.data.own_data.labels import Labelled
+from orderlearn.data.own_data.layout import Layout
+from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.models.card import Card
-from orderlearn.own_data.labels import Labelled
-from orderlearn.own_data.layout import Layout
 from orderlearn.training.ranker import Ranker
 
 File = str | PathLike[str]

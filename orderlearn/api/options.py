@@ -7,15 +7,15 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.api import defaults
-from orderlearn.baselines import settings as baselines
+from orderlearn.data.faces.settings import AlignSettings
+from orderlearn.data.own_data.layout import Layout
 from orderlearn.encoders.hub import pinned
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.faces.settings import AlignSettings
-from orderlearn.language import settings as language
+from orderlearn.methods.baselines import settings as baselines
+from orderlearn.methods.language import settings as language
 from orderlearn.models.card import Preprocessing
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.relations import Order, Scale
-from orderlearn.own_data.layout import Layout
 
 
 class TableOptions(Layout):

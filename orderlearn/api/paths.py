@@ -6,9 +6,9 @@ from pathlib import Path
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
-from orderlearn.images.files import is_image_file, visible_files
-from orderlearn.own_data.labels import listed_images
-from orderlearn.own_data.layout import Layout, is_table
+from orderlearn.data.images.files import is_image_file, visible_files
+from orderlearn.data.own_data.labels import listed_images
+from orderlearn.data.own_data.layout import Layout, is_table
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 

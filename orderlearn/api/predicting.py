@@ -10,9 +10,9 @@ import numpy as np
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Prediction, as_labels
 from orderlearn.core.progress import batched, progress
+from orderlearn.data.faces.align import Crop
+from orderlearn.data.images.status import Status
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
-from orderlearn.faces.align import Crop
-from orderlearn.images.status import Status
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.ranker import Ranker
 

@@ -10,15 +10,15 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note, progress
-from orderlearn.datasets.manifest import as_manifest
+from orderlearn.data.datasets.manifest import as_manifest
+from orderlearn.data.faces.align import Crop, align
+from orderlearn.data.images.degrade import degraded
+from orderlearn.data.images.files import read_file
+from orderlearn.data.images.status import Status
+from orderlearn.data.sampling.pictures import with_pictures
+from orderlearn.data.sampling.rectify import with_crops
 from orderlearn.encoders.frozen import FrozenEncoder
-from orderlearn.faces.align import Crop, align
-from orderlearn.images.degrade import degraded
-from orderlearn.images.files import read_file
-from orderlearn.images.status import Status
 from orderlearn.models.card import Preprocessing
-from orderlearn.sampling.pictures import with_pictures
-from orderlearn.sampling.rectify import with_crops
 from orderlearn.training.inputs import Inputs
 
 

@@ -9,10 +9,10 @@ from orderlearn.api.defaults import tolerance
 from orderlearn.api.preprocessor import Dataset
 from orderlearn.core.errors import some
 from orderlearn.core.progress import note
+from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import Card
-from orderlearn.sampling.units import units
 from orderlearn.training.ranker import Ranker
 from orderlearn.training.seen import Role
 

@@ -11,7 +11,7 @@ import click
 @click.option("--preset", default="demo", show_default=True, help="demo, public or paper.")
 def init(folder: Path, preset: str) -> None:
     """Lay out the pipeline in DIR."""
-    from orderlearn.pipeline.init import init
+    from orderlearn.reproduce.init import init
 
     init(folder, preset)
     click.echo(f"Now run `orderlearn repro` in {folder}")
@@ -22,7 +22,7 @@ def init(folder: Path, preset: str) -> None:
 @click.option("--study", default="", help="Run only these studies, separated by commas.")
 def repro(preset: str | None, study: str) -> None:
     """Run the pipeline in this folder, redoing only what changed."""
-    from orderlearn.pipeline.repro import repro
+    from orderlearn.reproduce.repro import repro
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # or DVC would run on alone
     click.echo(repro(Path(), preset, study.replace(",", " ").split()))

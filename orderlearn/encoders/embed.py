@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from orderlearn.core.hardware import gains_from_bf16
 from orderlearn.core.processes import is_first
 from orderlearn.core.work import Work, in_parts
+from orderlearn.data.images.degrade import degraded
+from orderlearn.data.images.pack import Pack
 from orderlearn.encoders.frozen import FrozenEncoder
-from orderlearn.encoders.hardware import gains_from_bf16
 from orderlearn.encoders.hub import pinned
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.degrade import degraded
-from orderlearn.images.pack import Pack
 
 
 def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:

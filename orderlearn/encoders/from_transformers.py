@@ -10,8 +10,8 @@ import transformers
 from torch import Tensor, nn
 from transformers.activations import GELUTanh
 
+from orderlearn.core.hardware import autocast, gains_from_bf16
 from orderlearn.encoders.base import Encoder
-from orderlearn.encoders.hardware import autocast, gains_from_bf16
 from orderlearn.encoders.hub import IMAGE_ENCODER, fetch
 from orderlearn.encoders.settings import EncoderSettings
 

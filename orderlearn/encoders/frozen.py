@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import torch
 
+from orderlearn.core.hardware import autocast, device, gains_from_int8
 from orderlearn.core.progress import batched
 from orderlearn.encoders import onednn
-from orderlearn.encoders.hardware import autocast, device, gains_from_int8
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings

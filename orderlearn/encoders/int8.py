@@ -5,8 +5,8 @@ from contextlib import ExitStack
 import torch
 from torch import Tensor, nn
 
+from orderlearn.core.hardware import gains_from_bf16
 from orderlearn.encoders import onednn
-from orderlearn.encoders.hardware import gains_from_bf16
 
 MOST_ERROR = 0.08  # of a layer's output, as a share of its spread over the tokens
 

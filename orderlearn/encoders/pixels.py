@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from orderlearn.data.images.crops import decode_crop
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.crops import decode_crop
 
 
 def to_pixels(crops: Iterable[bytes], size: int) -> Tensor:

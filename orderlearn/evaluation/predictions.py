@@ -12,9 +12,9 @@ Beside the split's columns (`side` is validation or test), each row has:
 import numpy as np
 import pandas as pd
 
+from orderlearn.data.images.status import Status
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
 from orderlearn.evaluation.summary import people
-from orderlearn.images.status import Status
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_radii

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.core.errors import UserError
-from orderlearn.datasets.manifest import About
+from orderlearn.data.datasets.manifest import About
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary

@@ -9,8 +9,8 @@ from pydantic import PositiveInt
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
+from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.faces.settings import AlignSettings
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.references import References
 from orderlearn.order.relations import Order

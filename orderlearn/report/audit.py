@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from orderlearn.datasets.manifest import GENDERS, RACES
+from orderlearn.data.datasets.manifest import GENDERS, RACES
 from orderlearn.report import paper
 from orderlearn.report.aggregates import Aggregates, DatasetAudit
 from orderlearn.report.document import Block

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report.aggregates import AGGREGATES
 from orderlearn.report.contents import sections
 from orderlearn.report.document import Section, write_page, write_parts, write_text
@@ -11,6 +10,7 @@ from orderlearn.report.galleries import galleries
 from orderlearn.report.gather import gather, load_results
 from orderlearn.report.language_galleries import language_galleries
 from orderlearn.report.lookup import Lookup
+from orderlearn.reproduce.plan import Plan
 
 FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 

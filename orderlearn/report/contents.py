@@ -1,6 +1,5 @@
 """What the report holds, in order. All of this comes from aggregates."""
 
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report import (
     audit,
     benchmarks,
@@ -14,6 +13,7 @@ from orderlearn.report import (
 from orderlearn.report.aggregates import Aggregates
 from orderlearn.report.document import Block, Section
 from orderlearn.report.lookup import Lookup
+from orderlearn.reproduce.plan import Plan
 
 
 def sections(plan: Plan, found: Aggregates) -> list[Section]:

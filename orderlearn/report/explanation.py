@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 
-from orderlearn.images.crops import decode_crop
+from orderlearn.data.images.crops import decode_crop
 from orderlearn.models.card import Card
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Relation

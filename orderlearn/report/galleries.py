@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from orderlearn.data.images.pack import Pack
+from orderlearn.data.images.status import Status
 from orderlearn.evaluation.result import Result
-from orderlearn.images.pack import Pack
-from orderlearn.images.status import Status
 from orderlearn.report import paper
 from orderlearn.report.document import Figure
 from orderlearn.report.explanation import consistency_tiles, explanation, references_in_use

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from orderlearn.data.sampling.settings import DATASET_CHANGES, THINNED
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import paired_difference
 from orderlearn.order.ranks import nearest_rank, ranks_of
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report import paper
 from orderlearn.report.aggregates import Aggregates, Change, DatasetAudit, Pair, SplitAudit
 from orderlearn.report.claims import claims
 from orderlearn.report.lookup import Lookup
 from orderlearn.report.record import Origin, Point, Record
 from orderlearn.report.wording import METHODS
-from orderlearn.sampling.settings import DATASET_CHANGES, THINNED
+from orderlearn.reproduce.plan import Plan
 
 Results = Mapping[str, Result]
 

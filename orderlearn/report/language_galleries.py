@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from orderlearn.data.images.status import Status
 from orderlearn.evaluation.result import Result
-from orderlearn.images.status import Status
 from orderlearn.report.document import Figure
 from orderlearn.report.galleries import Crops
 from orderlearn.report.lookup import Lookup

@@ -14,7 +14,7 @@ def describe_machine() -> dict[str, Any]:
     # Only publishing needs torch: the report itself starts without it.
     import torch
 
-    from orderlearn.encoders import hardware
+    from orderlearn.core import hardware
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return {

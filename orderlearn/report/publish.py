@@ -16,13 +16,13 @@ from ruamel.yaml import YAML
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report.aggregates import AGGREGATES, Aggregates
 from orderlearn.report.contents import sections
 from orderlearn.report.document import Figure, Section, markdown_paragraphs, write_parts, write_text
 from orderlearn.report.exports import write_metrics
 from orderlearn.report.gather import origin
 from orderlearn.report.machine import describe_machine
+from orderlearn.reproduce.plan import Plan
 
 PRESET = "public"
 FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7", "by_shots", "figure_s4"}

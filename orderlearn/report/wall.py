@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image
 
-from orderlearn.images.crops import decode_crop
+from orderlearn.data.images.crops import decode_crop
 from orderlearn.report.plotting import WIDTH
 
 PIXELS = 2100  # across the wall

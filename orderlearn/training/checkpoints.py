@@ -16,8 +16,8 @@ from typing import Any, Protocol, TypeVar
 import torch
 
 from orderlearn.core.files import whole
+from orderlearn.core.hardware import device
 from orderlearn.core.processes import is_first, wait_for_all
-from orderlearn.encoders.hardware import device
 
 T = TypeVar("T")
 

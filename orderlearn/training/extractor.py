@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from orderlearn.core.hardware import autocast, device
 from orderlearn.core.processes import process_count
 from orderlearn.core.progress import progress
-from orderlearn.encoders.hardware import autocast, device
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.models.card import Card
 from orderlearn.training.inputs import Inputs

@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 
 from orderlearn.core.errors import UserError
+from orderlearn.core.hardware import device
 from orderlearn.core.processes import own_share, process_count
-from orderlearn.encoders.hardware import device
+from orderlearn.data.faces.settings import AlignSettings
+from orderlearn.data.images.pack import Pack
 from orderlearn.encoders.pixels import centre_pixels, to_pixels
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.faces.settings import AlignSettings
-from orderlearn.images.pack import Pack
 from orderlearn.models.card import Preprocessing
 from orderlearn.training.augment import DRAWS, augment
 

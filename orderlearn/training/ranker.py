@@ -12,13 +12,13 @@ from safetensors.torch import load, save
 from torch import nn
 
 from orderlearn.core.errors import UserError
-from orderlearn.encoders.hardware import device
+from orderlearn.core.hardware import device
+from orderlearn.data.sampling.units import units
 from orderlearn.models.card import WEIGHTS, Card
 from orderlearn.models.folder import read_weights, write_model
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.familiarity import region_of
 from orderlearn.order.ranks import ranks_of
-from orderlearn.sampling.units import units
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import Extractor
 from orderlearn.training.inputs import Inputs

@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-from orderlearn.copies.fingerprints import recognised
+from orderlearn.data.copies.fingerprints import recognised
 from orderlearn.order.familiarity import Region
 
 Role = Literal["trained", "adapted"]

@@ -1,7 +1,7 @@
 import pytest
 
 import orderlearn
-from orderlearn.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
 

@@ -7,7 +7,7 @@ import pytest
 import orderlearn
 from orderlearn import UserError
 from orderlearn.api.options import FitOptions
-from orderlearn.datasets.drawing import draw_scene
+from orderlearn.data.datasets.drawing import draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
 

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 
 import orderlearn
 from orderlearn import UserError
-from orderlearn.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
 

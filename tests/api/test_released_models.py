@@ -13,7 +13,7 @@ MODELS = sorted(path.parent for path in HERE.glob("format_*/*/model.json"))
 
 @pytest.mark.parametrize("folder", MODELS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_released_models_predict_what_they_did(folder, monkeypatch):
-    monkeypatch.setattr("orderlearn.encoders.hardware.gains_from_bf16", lambda: False)
+    monkeypatch.setattr("orderlearn.core.hardware.gains_from_bf16", lambda: False)
     expected = pd.read_csv(folder.with_suffix(".csv"))
     images = [HERE / "format_1" / image for image in expected["image"]]
     found = orderlearn.load(folder).predict(images)

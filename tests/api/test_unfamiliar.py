@@ -3,7 +3,7 @@ from PIL import Image, ImageDraw
 
 import orderlearn
 from orderlearn import UserError
-from orderlearn.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from tests.support.own_data import GRADES, SMALL
 
 

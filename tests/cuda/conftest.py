@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import torch
 
-from orderlearn.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -5,13 +5,13 @@ import transformers
 from safetensors.torch import save
 
 from orderlearn import UserError
-from orderlearn.datasets.drawing import draw_scene
+from orderlearn.data.datasets.drawing import draw_scene
+from orderlearn.data.images.crops import encode_crop
 from orderlearn.encoders import from_transformers
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.crops import encode_crop
 from tests.support.language import random_model
 
 CROPS = [encode_crop(draw_scene(score, 0).resize((32, 32))) for score in (0.1, 0.5, 0.9)]

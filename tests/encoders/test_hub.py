@@ -19,7 +19,7 @@ from orderlearn.encoders.embed import embed
 from orderlearn.encoders.hub import PINS, pinned
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.language.tower import TextTower
+from orderlearn.methods.language.tower import TextTower
 from tests.support.hub import files_of, use_endpoint
 
 NAME = "someone/vit"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from orderlearn.datasets.drawing import draw_scene
+from orderlearn.data.datasets.drawing import draw_scene
+from orderlearn.data.images.crops import encode_crop
 from orderlearn.encoders import frozen, onednn
 from orderlearn.encoders.int8 import Int8Linear, quantize
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.crops import encode_crop
 
 CROPS = [encode_crop(draw_scene(score, 0).resize((32, 32))) for score in (0.1, 0.5, 0.9)]
 

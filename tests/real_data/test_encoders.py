@@ -7,11 +7,11 @@ import transformers
 from torch.nn.functional import cosine_similarity
 
 from orderlearn.api.defaults import ENCODER
-from orderlearn.datasets.drawing import draw_face
+from orderlearn.data.datasets.drawing import draw_face
+from orderlearn.data.images.crops import decode_crop, encode_crop
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.crops import decode_crop, encode_crop
-from orderlearn.language.tower import TextTower
+from orderlearn.methods.language.tower import TextTower
 
 pytestmark = pytest.mark.real_data
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from orderlearn.datasets import lists
-from orderlearn.datasets.fetch import fetch_list
-from orderlearn.datasets.settings import Sources
-from orderlearn.sampling.composition import composition
-from orderlearn.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.sampling.splits import split
+from orderlearn.data.datasets import lists
+from orderlearn.data.datasets.fetch import fetch_list
+from orderlearn.data.datasets.settings import Sources
+from orderlearn.data.sampling.composition import composition
+from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.data.sampling.splits import split
 from tests.support.manifests import manifest
 from tests.support.projects import new_project, preset, run_in_process
 

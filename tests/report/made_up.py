@@ -10,15 +10,15 @@ from PIL import Image
 
 from orderlearn.core.settings import read_yaml
 from orderlearn.core.work import working_on
+from orderlearn.data.images.crops import encode_crop
+from orderlearn.data.images.pack import CROPS, write_pack
+from orderlearn.data.sampling.composition import composition
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
-from orderlearn.images.crops import encode_crop
-from orderlearn.images.pack import CROPS, write_pack
 from orderlearn.models.card import Card
 from orderlearn.order.relations import Order
-from orderlearn.pipeline.plan import Plan
 from orderlearn.report.build import write_report
-from orderlearn.sampling.composition import composition
+from orderlearn.reproduce.plan import Plan
 
 PRESETS = Path(__file__).parents[2] / "presets"
 AGES = (18, 24, 33, 47, 62)

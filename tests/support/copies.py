@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image, ImageEnhance, ImageOps
 
-from orderlearn.images.crops import encode_crop, resize
+from orderlearn.data.images.crops import encode_crop, resize
 
 
 def cut(image, left, top, right, bottom):

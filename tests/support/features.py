@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.predictions import predict_rows
-from orderlearn.faces.settings import AlignSettings
 from orderlearn.models.card import Preprocessing
 from orderlearn.training.inputs import Inputs
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from orderlearn.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
 
 AGES = (16, 22, 29, 37, 48, 60)
 GENDERS = ("Male", "Female")

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from orderlearn.datasets.manifest import as_manifest
+from orderlearn.data.datasets.manifest import as_manifest
 
 
 def manifest(**columns):

@@ -16,7 +16,7 @@ from dvc.repo import Repo
 from ruamel.yaml import YAML
 
 from orderlearn.core.settings import read_yaml
-from orderlearn.pipeline.init import init
+from orderlearn.reproduce.init import init
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,10 +1,10 @@
 import numpy as np
 import torch
 
-from orderlearn.datasets.drawing import draw_scene
+from orderlearn.data.datasets.drawing import draw_scene
+from orderlearn.data.images.crops import decode_crop, encode_crop
+from orderlearn.data.images.degrade import degraded
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.images.crops import decode_crop, encode_crop
-from orderlearn.images.degrade import degraded
 from orderlearn.training.inputs import Inputs
 from tests.support.features import PREPROCESSING
 

@@ -1,1 +1,0 @@
-"""Order learning with unsupervised chains (section 3.4)."""

@@ -1,0 +1,1 @@
+"""From files to labelled crops, and from those to splits."""

@@ -1,0 +1,137 @@
+"""What a fingerprint holds, and whether a picture is a copy of the one that it was taken from."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from orderlearn.data.copies.alignment import WARPS, aligned
+from orderlearn.data.copies.spectrum import COARSE, COUNT, MIRROR, centred, grey, spectrum, window
+
+CELLS, TONES = 6, 22
+# Saved models hold these records, so their layout and meaning must not change.
+FINGERPRINT = np.dtype(
+    [
+        ("signs", "u1", COUNT // 8),  # of the spectrum
+        ("tones", "<f2", TONES),  # random projections of the cells' colours
+        ("sharpness", "<f2"),  # the logarithm of fine detail against coarse
+        ("clipped", "<f2"),  # the share of pixel values that are at white
+    ]
+)
+# From a hash, because a random number generator's stream may change with the library.
+_BITS = np.frombuffer(hashlib.shake_128(b"tones").digest(TONES * CELLS**2 * 3), np.uint8) % 2
+_PROJECTIONS = (2.0 * _BITS - 1).reshape(TONES, -1) / np.sqrt(CELLS**2 * 3)
+
+SAME = 0.84  # the agreement of signs that a copy needs, if its tones and sharpness agree too
+RETOUCHED = 0.95  # and if they do not
+RIVAL = 0.7  # a look-alike that agrees this well is a close one
+FLAT = 0.2  # the contrast between cells below which no copy counts as retouched
+MISSES = 2  # the search ends after this many candidates that are not even close,
+MOST_MISSES = 8  # or this many that are no copies
+
+
+class Candidate(NamedTuple):
+    row: int
+    mirrored: bool
+    warp: np.ndarray
+
+
+class Match(NamedTuple):
+    row: int
+    agreement: float
+    same_tones: bool
+
+
+def fingerprint(pixels: np.ndarray) -> np.ndarray:
+    """The FINGERPRINT record of a window."""
+    coefficients = spectrum(centred(grey(pixels)))
+    sizes = np.abs(coefficients) + 1
+    record = np.zeros((), FINGERPRINT)
+    record["signs"] = np.packbits(coefficients > 0.1)
+    record["tones"] = _tones(pixels)
+    record["sharpness"] = np.log(sizes[COUNT // 2 :].mean() / sizes[:COARSE].mean())
+    record["clipped"] = np.count_nonzero(pixels > 250) / pixels.size
+    return record
+
+
+def cells(pixels: np.ndarray) -> np.ndarray:
+    """The mean of each cell of a grid, relative to the whole so that brightness cancels."""
+    means = cv2.resize(pixels, (CELLS, CELLS), interpolation=cv2.INTER_AREA) + 1
+    return means / means.mean()
+
+
+def coarse_signs(known: np.ndarray) -> np.ndarray:
+    """±1 [2N, COARSE]: those of each fingerprint, then those of each mirror image."""
+    signs = np.unpackbits(known["signs"], axis=1, count=COARSE).astype(np.float32) * 2 - 1
+    return np.concatenate([signs, signs * MIRROR[:COARSE]])
+
+
+def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> Iterator[int]:
+    """The rows of a short list of fingerprints that show the same picture as a thumbnail.
+
+    `grid` is the thumbnail's `coarse_spectra`.
+    """
+    pixels = window(picture)
+    matches = _matches(picture, _ranked(pixels, grid, known), known)
+    misses: list[Match] = []
+    for match in matches:
+        if match.same_tones:
+            yield match.row
+            continue
+        misses.append(match)
+        # Where look-alikes agree closely, the copy may be further down the list.
+        if len(misses) == MOST_MISSES or sum(m.agreement < RIVAL for m in misses) == MISSES:
+            break
+    # A copy whose colours or contrast were edited has only its signs to go by. They are not
+    # enough for drawings from one template, whose look-alikes agree nearly as well, nor for the
+    # flat images of a fixed camera, where a second exposure agrees as well as a copy.
+    retouched = [match.row for match in misses if match.agreement >= RETOUCHED]
+    if retouched and cells(grey(pixels)).std() > FLAT:
+        others = [match for match in [*misses, *islice(matches, 4)] if match.row not in retouched]
+        if len(others) >= 4 and max(match.agreement for match in others) < RIVAL:
+            yield from retouched
+
+
+def _ranked(pixels: np.ndarray, grid: np.ndarray, known: np.ndarray) -> Iterator[Candidate]:
+    """Each fingerprint and its mirror image, the likeliest first by coarse signs and tones."""
+    fits = coarse_signs(known) @ grid.T
+    own = np.array([_tones(pixels), _tones(pixels[:, ::-1])])
+    gaps = np.linalg.norm(own[:, None] - known["tones"], axis=2).ravel()
+    scores = fits.max(axis=1) - np.minimum(gaps / (np.linalg.norm(own[0]) + 1e-6), 1.5)
+    for place in np.argsort(-scores, kind="stable"):
+        mirrored, row = divmod(int(place), len(known))
+        yield Candidate(row, bool(mirrored), WARPS[fits[place].argmax()])
+
+
+def _matches(
+    picture: np.ndarray, candidates: Iterator[Candidate], known: np.ndarray
+) -> Iterator[Match]:
+    luminance, found = grey(picture), set()
+    for row, mirrored, start in candidates:
+        if row in found:
+            continue
+        signs = np.unpackbits(known["signs"][row]).astype(np.float32) * 2 - 1
+        agreement, warp = aligned(luminance, signs * MIRROR if mirrored else signs, start)
+        if agreement >= SAME:
+            pixels = window(picture, warp)
+            if _same_tones(pixels[:, ::-1] if mirrored else pixels, known[row]):
+                found.add(row)
+        yield Match(row, agreement, row in found)
+
+
+def _tones(pixels: np.ndarray) -> np.ndarray:
+    return _PROJECTIONS @ (cells(pixels).ravel() - 1)
+
+
+def _same_tones(pixels: np.ndarray, other: np.ndarray) -> bool:
+    own = fingerprint(pixels)
+    tones, sharpness, clipped = (
+        np.sqrt(np.mean((own[field].astype(float) - other[field]) ** 2))
+        for field in ("tones", "sharpness", "clipped")
+    )
+    # Brightening changes the tones only where it drives pixels to white.
+    allowed = 0.002 + 0.055 * cells(pixels).std() + 0.35 * clipped
+    return bool(tones <= allowed and sharpness <= 0.35)

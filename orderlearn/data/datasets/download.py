@@ -1,0 +1,75 @@
+"""From sources and lists to one packed dataset."""
+
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from orderlearn.core.errors import UserError, some
+from orderlearn.core.progress import note
+from orderlearn.data.datasets.archives import unpack
+from orderlearn.data.datasets.fetch import fetch_images, fetch_list
+from orderlearn.data.datasets.generated import generate
+from orderlearn.data.datasets.lists import LISTS
+from orderlearn.data.datasets.manifest import About
+from orderlearn.data.datasets.packing import write_dataset
+from orderlearn.data.datasets.registry import READERS
+from orderlearn.data.datasets.settings import Download, ImageSource, Sources
+
+
+def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None:
+    with TemporaryDirectory(dir=out) as scratch:
+        if entry.draw:
+            write_dataset(generate(entry.draw, Path(scratch)), About(synthetic=True), out)
+            return
+        grades, *others = {getattr(READERS[name], "GRADES", ()) for name in entry.images}
+        if others:
+            raise UserError(f"{some(entry.images)} have other kinds of label, and cannot be joined")
+        about = About(grades=grades, credits=tuple(READERS[name].TERMS for name in entry.images))
+        note("\n".join(about.credits))
+        # Everything is found before anything is unpacked, so a missing source is told at once.
+        found = {n: fetch_images(READERS[n].NAME, sources.images[n], copies) for n in entry.images}
+        lists = [
+            LISTS[name](partial(fetch_list, sources.lists[name], copies)).assign(list=name)
+            for name in entry.lists
+        ]
+        rows = pd.concat(
+            read_source(name, copy, sources.images[name], Path(scratch, name))
+            for name, copy in found.items()
+        )
+        listed = match(pd.concat(lists, ignore_index=True), rows) if lists else None
+        if entry.listed_only and listed is not None:
+            wanted = rows["image"].isin(listed["image"])
+            rows["problem"] = wanted.map({True: "", False: "not in the published list"})
+        write_dataset(rows, about, out, listed)
+
+
+def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd.DataFrame:
+    """Read a copy, and check it by its layout and its number of images."""
+    if copy.is_file():
+        unpack(copy, scratch)
+    # An archive often holds the same folder twice.
+    rows = READERS[name].read(scratch if copy.is_file() else copy).drop_duplicates("name")
+    count = rows["label"].notna().sum()
+    if abs(count - source.images) > source.tolerance * source.images:
+        raise UserError(
+            f"{copy} has {count:,} images in the layout of {READERS[name].NAME}, not "
+            f"{source.images:,}. If you mean to use this copy, set sources.images.{name}.images."
+        )
+    if "subject" in rows:
+        rows["subject"] = name + "/" + rows["subject"]
+    return rows.assign(source=name, image=name + "/" + rows["name"])
+
+
+def match(listed: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Find the image that each row of a published list means."""
+    listed = listed.assign(image=None)
+    for name, part in listed.groupby("source"):
+        own = rows[rows["source"] == name].drop_duplicates("key")
+        images = READERS[name].key(part["filename"]).map(own.set_index("key")["image"])
+        listed.loc[part.index, "image"] = images
+    missing = listed.loc[listed["image"].isna(), "filename"].unique()
+    if len(missing):
+        raise UserError(f"A published list names images that your copy lacks: {some(missing)}")
+    return listed

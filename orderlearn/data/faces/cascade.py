@@ -1,0 +1,115 @@
+"""MTCNN's cascade over one picture. Boxes are rows of (left, top, right, bottom).
+
+Each network takes one picture's windows as a batch. Pictures never share a batch, because
+floating-point sums depend on the batch's shape and a crop must not depend on its neighbours.
+"""
+
+from itertools import accumulate
+
+import torch
+from PIL import Image
+from torch import Tensor
+from torchvision.ops import batched_nms, nms
+
+from orderlearn.data.faces.networks import network
+
+WINDOW, STRIDE = 12, 2  # of P-Net
+BORDER = 2  # lets a window overhang the picture, as it must on a tight crop
+STEP = 0.5**0.5  # between the pyramid's levels
+SMALL_LEVEL = 128**2  # pixels; such levels share one sheet, since a call costs more than its sums
+# Lenient, because each face is judged again once it has been set upright.
+P_THRESHOLD, R_THRESHOLD, O_THRESHOLD = 0.6, 0.3, 0.3
+MOST_WINDOWS = 512  # bounds the time and memory that a busy picture takes
+
+
+def cascade(picture: Image.Image, smallest: float, largest: float) -> tuple[Tensor, Tensor]:
+    """Landmarks (faces, 5), as x + iy, and scores of faces from `smallest` to `largest` pixels."""
+    boxes = _propose(picture, smallest, largest)
+    if len(boxes):
+        boxes = _screen(picture, boxes)
+    if len(boxes):
+        return _confirm(picture, boxes)
+    return torch.empty(0, 5, dtype=torch.complex64), torch.empty(0)
+
+
+def as_points(landmarks: Tensor) -> Tensor:
+    """O-Net gives five x and then five y, as shares of its window."""
+    return torch.complex(landmarks[:, :5], landmarks[:, 5:])
+
+
+def _propose(picture: Image.Image, smallest: float, largest: float) -> Tensor:
+    levels = _pyramid(picture, smallest, largest)
+    large = sum(level.width * level.height > SMALL_LEVEL for level in levels)
+    sheets = [*([level] for level in levels[:large]), levels[large:]]
+    found = [_scan(sheet, picture.size) for sheet in sheets if sheet]
+    boxes, scores = (torch.cat(parts) for parts in zip(*found, strict=True))
+    return _squares(boxes[nms(boxes, scores, 0.7)[:MOST_WINDOWS]])
+
+
+def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Image.Image]:
+    levels, face = [picture], smallest
+    while len(levels) == 1 or face <= largest:
+        width, height = (max(1, round(side * WINDOW / face)) for side in picture.size)
+        levels.append(levels[-1].resize((width, height), Image.Resampling.HAMMING))
+        face /= STEP
+    return levels[1:]
+
+
+def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Tensor]:
+    """P-Net's boxes on these levels, in pixels of a picture of `size`, and their scores."""
+    sheet, tops = _stacked(levels)
+    offsets, scores = network("pnet")([sheet])
+    rows, columns = torch.where(scores[0] > P_THRESHOLD)
+    offsets, scores = offsets[0, :, rows, columns].T, scores[0, rows, columns]
+    level = torch.bucketize(rows * STRIDE, tops, right=True) - 1
+    sizes = torch.tensor([each.size for each in levels])[level]
+    corners = torch.stack([columns * STRIDE, rows * STRIDE - tops[level]], 1) - float(BORDER)
+    windows = torch.cat([corners, corners + WINDOW], 1)
+    # P-Net's pooling lets a window reach one pixel past the border. Beyond lies another level.
+    inside = (windows[:, 2:] <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
+    best = batched_nms(windows, scores * inside, level, 0.5)
+    best = best[inside[best]]
+    boxes = _moved(windows, offsets) * (torch.tensor(size) / sizes).repeat(1, 2)
+    return boxes[best], scores[best]
+
+
+def _stacked(levels: list[Image.Image]) -> tuple[Image.Image, Tensor]:
+    """The levels one below the other, each with its border, and where those start."""
+    heights = (max(level.height + 2 * BORDER, WINDOW) for level in levels)
+    *tops, height = accumulate((each + each % STRIDE for each in heights), initial=0)
+    sheet = Image.new("RGB", (max(levels[0].width + 2 * BORDER, WINDOW), height))
+    for level, top in zip(levels, tops, strict=True):
+        sheet.paste(level, (BORDER, top + BORDER))
+    return sheet, torch.tensor(tops)
+
+
+def _screen(picture: Image.Image, boxes: Tensor) -> Tensor:
+    offsets, scores = network("rnet")(_patches(picture, boxes, 24))
+    likely = scores > R_THRESHOLD
+    boxes = _moved(boxes, offsets)[likely]
+    return _squares(boxes[nms(boxes, scores[likely], 0.6)])
+
+
+def _confirm(picture: Image.Image, boxes: Tensor) -> tuple[Tensor, Tensor]:
+    offsets, landmarks, scores = network("onet")(_patches(picture, boxes, 48))
+    corners, sides = torch.complex(boxes[:, :1], boxes[:, 1:2]), boxes[:, 2:3] - boxes[:, :1]
+    points = corners + sides * as_points(landmarks)
+    best = nms(_moved(boxes, offsets), scores, 0.4)
+    best = best[scores[best] > O_THRESHOLD]
+    return points[best], scores[best]
+
+
+def _patches(picture: Image.Image, boxes: Tensor, size: int) -> list[Image.Image]:
+    crops = (picture.crop(box) for box in boxes.tolist())
+    return [crop.resize((size, size), Image.Resampling.BILINEAR) for crop in crops]
+
+
+def _moved(boxes: Tensor, offsets: Tensor) -> Tensor:
+    return boxes + offsets * (boxes[:, 2:3] - boxes[:, :1])
+
+
+def _squares(boxes: Tensor) -> Tensor:
+    """The square of whole pixels around each box."""
+    sides = (boxes[:, 2:] - boxes[:, :2]).amax(1, keepdim=True).round().clamp(min=1)
+    corners = ((boxes[:, :2] + boxes[:, 2:] - sides) / 2).round()
+    return torch.cat([corners, corners + sides], 1)

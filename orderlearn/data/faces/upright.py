@@ -1,0 +1,37 @@
+"""Find the faces of a photo that may be sideways or upside down with no EXIF data to say so."""
+
+from orderlearn.data.faces.detect import Face, detect, smallest_face
+from orderlearn.data.images.decode import Photo
+
+# An upside-down face can pass the detector with upright landmarks. They fit it badly, so its
+# score falls below this once it has been aligned by them. Few upright faces score so low.
+SURE = 0.99
+SIDEWAYS = 60  # A face that tilts by more degrees than this suggests a turned photo.
+TURNED_PASSES = 2  # The finest pass costs far more than the others, so turned photos skip it.
+
+
+def find_upright(photo: Photo) -> tuple[Photo, list[Face]]:
+    """Return the photo, turned if need be, and its faces, largest first.
+
+    The photo is searched as it is first, so a clear upright face costs no extra time.
+    """
+    faces = detect(photo)
+    if faces and faces[0].score >= SURE and faces[0].tilt <= SIDEWAYS:
+        return photo, faces
+    for step in range(TURNED_PASSES):
+        best, score = None, SURE
+        for degrees in (90, 180, 270):
+            turned = photo.turned(degrees)
+            found = detect(turned, slice(step, step + 1))
+            if found and found[0].score >= score and _replaces(found[0], faces):
+                best, score = (turned, found), found[0].score
+        if best:
+            return best
+        if faces and faces[0].side >= smallest_face(photo.size, step):
+            break  # Finer passes find only faces that are smaller than the one at hand.
+    return photo, faces
+
+
+def _replaces(face: Face, others: list[Face]) -> bool:
+    """A face must be upright, and not a small one in the background, to turn the photo."""
+    return face.tilt <= 45 and (not others or face.side > others[0].side / 2)

@@ -1,0 +1,64 @@
+"""Telling a table's header from the titles above it and the rows under it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from orderlearn.data.images.files import is_image
+from orderlearn.data.own_data import names
+from orderlearn.data.own_data.entries import folded
+from orderlearn.data.own_data.table import plain
+from orderlearn.data.own_data.values import is_number
+
+HEADER_WITHIN = 100  # lines, which leaves room for a title and notes
+IsFile = Callable[[str], bool]  # whether a cell names an image on the disk
+Cells = Sequence[str]
+
+
+class Start(NamedTuple):
+    names: list[str]  # all blank if there is no header
+    body: int  # the index of the first row of data
+
+
+def is_standard_header(row: Cells) -> bool:
+    return {"image", "label"} <= set(map(folded, row))
+
+
+def names_a_file(row: Cells) -> bool:
+    return any(map(is_image, row))
+
+
+def names_the_images(row: Cells) -> bool:
+    """Whether the row has a usual name of the image column."""
+    return any(names.IMAGE.fullmatch(name) or names.ID.fullmatch(name) for name in map(plain, row))
+
+
+def find_start(top: Sequence[Cells], is_file: IsFile) -> Start:
+    """Find the header among a table's first rows, or find that there is none."""
+    filled = [at for at, row in enumerate(top) if any(row)]
+    first_file = next((at for at in filled if names_a_file(top[at])), None)
+    several = min(2, max(map(_count, top), default=0))  # a title has one cell
+    above = [at for at in filled if _count(top[at]) >= several]
+    above = [at for at in above if first_file is None or at < first_file]
+    named = [at for at in filled if is_standard_header(top[at])][:1]
+    named = named or [at for at in above if names_the_images(top[at])]
+    if named:
+        at = max(named, key=lambda at: _count(top[at]))
+        return Start(list(top[at]), at + 1)
+
+    def is_data(row: Cells) -> bool:
+        if first_file is None:
+            return any(is_number(cell) or is_file(cell) for cell in row if cell)
+        # pandas writes the header 0,1 over columns that have no names.
+        return any(is_file(cell) for cell in row if cell and not is_number(cell))
+
+    body = next((at for at in above if is_data(top[at])), first_file)
+    if body is None:
+        return Start(list(top[above[0]]), above[0] + 1) if above else Start([], len(top))
+    header = max((at for at in above if at < body), default=None)
+    if header is None or _count(top[header]) < _count(top[body]) - 1:
+        return Start([""] * len(top[body]), body)
+    return Start(list(top[header]), header + 1)
+
+
+def _count(row: Cells) -> int:
+    return sum(map(bool, row))

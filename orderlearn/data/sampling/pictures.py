@@ -1,0 +1,34 @@
+"""The column `picture`, which is equal for exact and near copies."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from orderlearn.data.copies.grouping import group_copies
+from orderlearn.data.sampling.units import linked
+
+
+def with_pictures(given: pd.DataFrame, crops: Sequence[bytes]) -> pd.DataFrame:
+    """Name each picture by the lowest `digest` among its copies, or "" if nothing was read.
+
+    `given["row"]` is each image's place among the `crops`.
+    """
+    read = given[given["digest"] != ""]
+    near = group_copies(_Selection(crops, read["row"].tolist()), read["image"].tolist())
+    groups = linked([read["digest"].to_numpy(), near.astype(str)])
+    ordered = read["digest"].argsort().to_numpy()
+    names = read["digest"].iloc[ordered].groupby(groups[ordered]).transform("first")
+    return given.assign(picture=names.reindex(given.index, fill_value=""))
+
+
+class _Selection(Sequence[bytes]):
+    """Some of the crops, which stay on disk until they are asked for."""
+
+    def __init__(self, crops: Sequence[bytes], rows: list[int]) -> None:
+        self._crops, self._rows = crops, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: int) -> bytes:  # type: ignore[override]
+        return self._crops[self._rows[index]]

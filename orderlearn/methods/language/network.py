@@ -1,0 +1,52 @@
+"""The image side of a language-driven method, with the rank features that it is compared with."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from orderlearn.methods.baselines.dex import expectation
+from orderlearn.models.card import Card
+from orderlearn.models.outcomes import Outcomes
+from orderlearn.training.extractor import Extractor, in_batches
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.ranker import Ranker
+
+
+class LanguageNetwork(Ranker):
+    """It keeps the rank features, and so needs no text tower."""
+
+    rank_features: Tensor
+    scale: Tensor
+
+    def __init__(self, card: Card) -> None:
+        super().__init__(card)
+        assert card.projection is not None
+        pooled, shared = card.projection
+        self.extractor = Extractor(card)
+        self.projection = nn.Linear(pooled, shared, bias=False)
+        # It starts at zero, so that the image features start as the model's own.
+        self.adapter = nn.Linear(self.extractor.width, shared) if card.head.width else None
+        for parameter in self.adapter.parameters() if self.adapter else ():
+            nn.init.zeros_(parameter)
+        self.register_buffer("rank_features", torch.zeros(len(card.ranks), shared))
+        self.register_buffer("scale", torch.ones(()))
+
+    def forward(self, x: Tensor) -> Tensor:
+        """The unit image features v."""
+        features = self.extractor.encode(x)
+        # An encoder's pooled output is the last of its features.
+        v = normalize(self.projection(features[:, -self.projection.in_features :]))
+        if self.adapter is None:
+            return v
+        return normalize(v + self.adapter(self.extractor.reduce(features)) / v.shape[1] ** 0.5)
+
+    def logits(self, v: Tensor, r: Tensor) -> Tensor:
+        return self.scale * v @ r.T
+
+    def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
+        return in_batches(self.eval(), inputs, rows, self.projection.out_features)
+
+    def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
+        classes = expectation(self.logits(self.extract(inputs, rows), self.rank_features))
+        return Outcomes.of_classes(classes[:, None].cpu().numpy(), self.card.ranks)

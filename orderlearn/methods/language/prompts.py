@@ -1,0 +1,86 @@
+"""Rank prompts: one sentence a rank, of which some embeddings are learnt."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from orderlearn.core.errors import UserError
+from orderlearn.methods.language.rankformer import RankFormer, equal_mlp, interpolation_weights
+from orderlearn.methods.language.settings import PromptSettings
+from orderlearn.methods.language.tower import TextTower
+
+
+class Prompts(nn.Module):
+    """The context prompts, which all ranks share, and then each rank's sentence as it is."""
+
+    def __init__(self, tower: TextTower, names: Sequence[str], settings: PromptSettings) -> None:
+        super().__init__()
+        context = "" if settings.ablation == "no_context" else settings.context
+        texts = [f"{context} {settings.template.replace('{}', name)}".strip() for name in names]
+        self.tower, self.sentences = tower, tower.read(texts)
+        self.in_context = tower.read([context]).words[0]
+        self.context = nn.Parameter(self.sentences.embeddings[0, self.in_context])
+
+    def embeddings(self) -> Tensor:
+        embeddings = self.sentences.embeddings.clone()
+        embeddings[:, self.in_context] = self.context
+        return embeddings
+
+    def forward(self) -> Tensor:
+        """The rank features r [C, D]."""
+        return self.tower(self.sentences.ids, self.embeddings())
+
+
+class MixedPrompts(Prompts):
+    """L2RCLIP: R′ = (1 − α)R + α·RankFormer(R)."""
+
+    def __init__(self, tower: TextTower, names: Sequence[str], settings: PromptSettings) -> None:
+        super().__init__(tower, names, settings)
+        kind = equal_mlp if settings.ablation == "mlp" else RankFormer
+        self.mixer, self.alpha = kind(self.context.shape[1]).to(self.context), settings.alpha
+
+    def embeddings(self) -> Tensor:
+        embeddings, words = super().embeddings(), self.sentences.words & ~self.in_context
+        span = words.any(0)
+        before = embeddings[:, span]
+        after = (1 - self.alpha) * before + self.alpha * self.mixer(before)
+        # A shorter sentence has its end mark in this span, and that stays.
+        embeddings[:, span] = torch.where(words[:, span, None], after, before)
+        return embeddings
+
+
+class InterpolatedPrompts(Prompts):
+    """OrdinalCLIP: the rank is one token, whose embedding lies between a few learnt ones."""
+
+    def __init__(self, tower: TextTower, names: Sequence[str], settings: PromptSettings) -> None:
+        super().__init__(tower, ["x"] * len(names), settings)
+        self.slot = self.sentences.ids[0] != Prompts(tower, ["y"], settings).sentences.ids[0]
+        if not self.slot.any():
+            raise UserError(f"The tokenizer finds no rank in the template {settings.template!r}")
+        places = np.linspace(0, len(names) - 1, settings.bases).round().astype(int)
+        starts = tower.read([names[place] for place in places])
+        sums = (starts.embeddings * starts.words[..., None]).sum(1)
+        self.bases = nn.Parameter(sums / starts.words.sum(1, keepdim=True).clamp_min(1))
+        weights = interpolation_weights(len(names), settings.bases, settings.interpolation)
+        self.weights = weights.to(self.bases)
+
+    def embeddings(self) -> Tensor:
+        embeddings = super().embeddings()
+        embeddings[:, self.slot] = (self.weights @ self.bases)[:, None].to(embeddings)
+        return embeddings
+
+
+def create_prompts(tower: TextTower, names: Sequence[str], settings: PromptSettings) -> Prompts:
+    seen: dict[tuple[int, ...], int] = {}
+    for place, ids in enumerate(tower.read(names).ids.tolist()):
+        if (first := seen.setdefault(tuple(ids), place)) != place:
+            raise UserError(
+                f"To this text tower, the ranks {names[first]!r} and {names[place]!r} read alike. "
+                "Name them in plain words, or pick another method."
+            )
+    if settings.method in ("ordinalclip", "l2rclip_i"):
+        return InterpolatedPrompts(tower, names, settings)
+    plain = settings.method == "zero_shot" or settings.ablation == "no_rankformer"
+    return (Prompts if plain else MixedPrompts)(tower, names, settings)

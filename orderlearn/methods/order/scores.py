@@ -1,0 +1,43 @@
+"""Reliability α (Eq. 7) and affinity β (Eq. 9): the comparator's loss, by column and by row."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from orderlearn.methods.order.network import OrderNetwork
+
+MOST_CANDIDATES = 20_000  # at once; the pairs of more would leave the processor's cache
+
+
+class Instances(NamedTuple):
+    features: Tensor
+    labels: np.ndarray
+
+    def take(self, which: np.ndarray | slice) -> "Instances":
+        return Instances(self.features[which], self.labels[which])
+
+
+def reliability(network: OrderNetwork, x: Instances, candidates: Instances) -> np.ndarray:
+    """α(y) = Σ_x Σ_j q_j log p_j, for each candidate y."""
+    alpha = x.features.new_zeros(len(candidates.labels))
+    for start in range(0, len(alpha), MOST_CANDIDATES):
+        some = slice(start, start + MOST_CANDIDATES)
+        for part in _log_likelihoods(network, x, candidates.take(some)):
+            alpha[some] += part.sum(0)
+    return alpha.cpu().numpy()
+
+
+def affinity(network: OrderNetwork, x: Instances, references: Instances) -> np.ndarray:
+    """β(x), as a mean over the references, so that a chain with fewer of them is not favoured."""
+    parts = _log_likelihoods(network, x, references)
+    return torch.cat([part.mean(1) for part in parts]).cpu().numpy()
+
+
+def _log_likelihoods(network: OrderNetwork, x: Instances, y: Instances) -> Iterator[Tensor]:
+    """Σ_j q_j log p_j [n, M], for slices of x."""
+    for part, log_p in network.comparator.log_probabilities(x.features, y.features):
+        relations = torch.from_numpy(network.order.relation(x.labels[part], y.labels))
+        yield log_p.gather(1, relations.to(log_p.device)[:, None])[:, 0]

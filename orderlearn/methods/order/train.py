@@ -1,0 +1,55 @@
+"""Training the comparator: first with R = T, then with selected references (section 3.3)."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from orderlearn.core.hardware import device
+from orderlearn.methods.order.network import INCOMPARABLE, METHOD, OrderNetwork
+from orderlearn.methods.order.settings import FineTuning, PretrainSettings
+from orderlearn.order.relations import Order
+from orderlearn.training.examples import Examples
+from orderlearn.training.loop import minimise
+from orderlearn.training.ranker import new_card
+
+
+def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
+    network = untrained(examples, settings)
+    minimise(
+        lambda batch: all_pairs_loss(network, examples[batch]), network, len(examples), settings
+    )
+    return network
+
+
+def untrained(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
+    card, order = new_card(METHOD, examples, settings.head), settings.fitted_to(examples.labels)
+    network = OrderNetwork(card.but(order=order, chains_by=settings.chains)).to(device())
+    network.extractor.standardise_on(examples.inputs, examples.rows)
+    return network
+
+
+def all_pairs_loss(network: OrderNetwork, x: Examples) -> Tensor:
+    """Every image of a batch is a reference for the others: B² pairs from B extractions."""
+    features = network.extractor(x.augmented())
+    return network.loss(features, features, comparable_relations(x, x, network.order), x.chains)
+
+
+def fine_tune(
+    network: OrderNetwork, examples: Examples, references: Examples, settings: FineTuning
+) -> None:
+    """Each batch meets an equally large draw from the references."""
+
+    def loss_of(batch: np.ndarray) -> Tensor:
+        x, y = examples[batch], references[torch.randperm(len(references))[: len(batch)].numpy()]
+        both = np.concatenate([x.rows, y.rows])
+        features = network.extractor(examples.inputs.batch(both, augmented=True))
+        relations = comparable_relations(x, y, network.order)
+        return network.loss(features[: len(x)], features[len(x) :], relations, x.chains)
+
+    minimise(loss_of, network, len(examples), settings)
+
+
+def comparable_relations(x: Examples, y: Examples, order: Order) -> np.ndarray:
+    """The true relations [N, M]. Only two different images of one chain are comparable."""
+    comparable = (x.chains[:, None] == y.chains) & (x.rows[:, None] != y.rows)
+    return np.where(comparable, order.relation(x.labels, y.labels), INCOMPARABLE)

@@ -1,0 +1,40 @@
+"""The supplement's datasets. tests/reproduce runs all the readers as part of the `paper` preset."""
+
+import shutil
+
+import pytest
+
+from orderlearn import UserError
+from orderlearn.data.datasets.readers import clap, crowdbeauty, hci
+from tests.support import layouts
+
+
+def test_clap_finds_each_side_s_own_images(tmp_path):
+    layouts.clap(tmp_path)
+    rows = clap.read(tmp_path)
+    assert rows["split"].value_counts().to_dict() == {"train": 18, "validation": 6, "test": 6}
+    assert rows["path"].is_unique and rows["name"].is_unique
+    assert {path.parent.name for path in rows.query("split == 'validation'")["path"]} == {"val"}
+    (tmp_path / "CLAP2015/train/image_9.jpg").unlink()
+    with pytest.raises(UserError, match=r"lacks: image_9\.jpg"):
+        clap.read(tmp_path)
+    (tmp_path / "CLAP2015/clap_test.csv").write_text("name,years\n")
+    with pytest.raises(UserError, match="filename and age"):
+        clap.read(tmp_path)
+
+
+def test_hci_reads_the_decades_of_the_database_alone(tmp_path):
+    layouts.hci(tmp_path)
+    images = tmp_path / hci.NAME / "data/imgs"
+    shutil.copytree(images / "decade_database/1940s", images / "other/1950s")
+    assert hci.read(tmp_path).groupby("label").size().tolist() == [11, 10, 10, 10, 10]
+
+
+def test_crowdbeauty_takes_the_median_vote_and_records_lost_photos(tmp_path):
+    layouts.crowdbeauty(tmp_path)
+    rows = crowdbeauty.read(tmp_path)
+    assert rows["label"][:5].tolist() == [0, 1, 2, 3, 4]
+    assert rows.loc[rows["problem"] != "", "name"].tolist() == ["40", "41"]
+    shutil.rmtree(tmp_path / "CrowdBeauty/photos")
+    with pytest.raises(UserError, match="has no photos"):
+        crowdbeauty.read(tmp_path)

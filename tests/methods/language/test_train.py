@@ -1,0 +1,122 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from torch.nn.functional import normalize
+
+import orderlearn
+from orderlearn.data.datasets.drawing import draw_scene
+from orderlearn.data.images.crops import encode_crop
+from orderlearn.encoders.pixels import centre_pixels
+from orderlearn.encoders.registry import create_encoder
+from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.methods.language.network import LanguageNetwork
+from orderlearn.methods.language.prompts import create_prompts
+from orderlearn.methods.language.settings import PromptSettings
+from orderlearn.methods.language.tower import TextTower
+from orderlearn.methods.language.train import train_language, tune_prompts
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.loop import seed_everything
+from orderlearn.training.settings import Schedule
+from tests.support.features import PREPROCESSING, error, made_up, predictions
+from tests.support.language import random_model
+
+QUICK = {
+    "dropout": 0,
+    "width": 32,
+    "epochs": 60,
+    "lr": 1e-2,
+    "prompt_lr": 3e-3,
+    "tower_steps": None,
+    "prompt_epochs": 20,
+}
+
+
+def on(model, features, **encoder):
+    settings = EncoderSettings(encoder=model, size=32, **encoder)
+    return Inputs(PREPROCESSING.model_copy(update={"encoder": settings}), features)
+
+
+def trained(clip, **settings):
+    """On features whose last 32, the pooled output, turn with the label."""
+    inputs, fold = made_up()
+    angles = (inputs.data[:, :1] - 30) / 10 + np.arange(32, dtype=np.float32)
+    inputs = on(clip, np.hstack([inputs.data, np.cos(angles)]))
+    seed_everything(0)
+    network = train_language(Examples.of(inputs, fold), PromptSettings(**QUICK | settings))
+    return network, inputs, fold
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": "ordinalclip"},
+        {"method": "l2rclip_i"},
+        *({"ablation": name} for name in (None, "no_context", "mlp")),
+        # These cannot order a random tower's features, so the image side has more to learn.
+        {"ablation": "no_rankformer", "prompt_lr": 1e-4, "epochs": 200},
+        {"ablation": "no_cop", "prompt_lr": 1e-4, "epochs": 200},
+    ],
+)
+def test_each_learns(clip, settings):
+    assert error(predictions(*trained(clip, **settings))) < 1.5  # the median gives 5
+
+
+def test_l2rclip_orders_the_rank_features(clip):
+    before, after = (trained(clip, method=m)[0].card.ordinality for m in ("zero_shot", "l2rclip"))
+    assert after["all"] > before["all"] + 5
+
+
+@pytest.mark.parametrize("kind", ["clip", "siglip"])
+def test_zero_shot_has_the_library_s_own_image_features(kind, tmp_path):
+    model = random_model(kind, tmp_path)
+    settings = EncoderSettings(encoder=model, size=32)
+    pixels = centre_pixels([encode_crop(draw_scene(s / 9, s)) for s in range(10)], settings)
+    encoder, stock = create_encoder(settings), transformers.AutoModel.from_pretrained(model)
+    inputs = on(model, encoder(pixels).detach().numpy())
+    network = train_language(
+        Examples.of(inputs, made_up(10)[1]), PromptSettings(method="zero_shot")
+    )
+    theirs = stock.get_image_features((pixels - encoder.mean) / encoder.std).pooler_output
+    torch.testing.assert_close(network.extract(inputs, np.arange(10)), normalize(theirs))
+    assert network.scale == stock.logit_scale.exp()
+
+
+def test_the_tower_takes_a_fixed_number_of_steps(clip):
+    settings, seen = PromptSettings(tower_steps=4), []
+    prompts = create_prompts(TextTower(clip), ["1", "2"], settings)
+
+    def learn(batch, r):
+        seen.append(r)
+        (r[0] @ r[1]).backward()
+
+    tune_prompts(prompts, learn, 640, Schedule(epochs=2), settings)
+    assert (len(seen), len({id(r) for r in seen})) == (20, 4)
+    assert seen[-1][0] @ seen[-1][1] < seen[0][0] @ seen[0][1]
+
+
+def test_a_saved_model_needs_no_text_tower(clip, tmp_path):
+    copy = shutil.copytree(clip, tmp_path / "clip")
+    network, inputs, fold = trained(str(copy), epochs=1, prompt_epochs=1)
+    network.save(tmp_path / "model")
+    shutil.rmtree(copy)
+    again = LanguageNetwork.load(tmp_path / "model")
+    assert predictions(again, inputs, fold).equals(predictions(network, inputs, fold))
+
+
+@pytest.mark.parametrize("end_to_end", [False, True])
+def test_fit_takes_named_grades_and_a_template(clip, tmp_path, end_to_end):
+    grades = ("low", "mid", "top")
+    for number in range(90):
+        (folder := tmp_path / "fruit" / grades[number % 3]).mkdir(parents=True, exist_ok=True)
+        draw_scene(number % 3 / 2, number).save(folder / f"{number}.jpg")
+    options = {"encoder": clip, "size": 32, "order": grades, "end_to_end": end_to_end, "lr": 3e-3}
+    model = orderlearn.fit(
+        tmp_path / "fruit", tmp_path / "m", method="l2rclip", template="{} quality.", **options
+    )
+    assert model.scores["validation"]["mae"] < 0.3
+    found = orderlearn.load(tmp_path / "m").predict(tmp_path / "fruit/top")
+    assert found["estimate"].mode().tolist() == ["top"]

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from orderlearn.methods.order.adapt import adapt
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.settings import AdaptSettings, PretrainSettings
+from orderlearn.methods.order.train import pretrain
+from orderlearn.order.rule import Rule
+from orderlearn.training.examples import Examples
+from orderlearn.training.loop import seed_everything
+from tests.support.features import QUICK, error, made_up, predictions
+
+
+@pytest.fixture
+def network():
+    seed_everything(0)
+    return pretrain(Examples.of(*made_up()), PretrainSettings(**QUICK))
+
+
+def test_the_posterior_median_mends_errors_that_follow_the_look(network, tmp_path):
+    inputs, fold = made_up(shift=3, seed=1)
+    examples = Examples.of(inputs, fold)
+    adapt(network, examples, examples.rows, AdaptSettings(posterior=False))
+    by_mc = error(predictions(network, inputs, fold))
+    adapt(network, examples, examples.rows, AdaptSettings())
+    found = predictions(network, inputs, fold)
+    assert error(found) < 0.6 * by_mc
+    network.save(tmp_path)
+    assert predictions(OrderNetwork.load(tmp_path), inputs, fold).equals(found)
+    network.card = network.card.but(rule=Rule(votes="hard"))
+    assert error(predictions(network, inputs, fold)) > 0.8 * by_mc
+
+
+def test_a_model_with_the_paper_s_rule_keeps_it(network):
+    examples = Examples.of(*made_up(shift=3, seed=1))
+    network.card = network.card.but(rule=Rule(votes="hard"))
+    adapt(network, examples, examples.rows, AdaptSettings())
+    assert network.card.posterior is None
+
+
+def test_a_subject_s_own_photos_do_not_choose_the_rule(network):
+    # With labels that the features do not show, only a photo's own copy can tell its label.
+    inputs, fold = made_up(seed=1)
+    fold["label"] += np.random.default_rng(0).integers(0, 9, len(fold))
+    twice = Examples.of(inputs, fold)[np.tile(np.arange(200), 2)]
+    adapt(network, twice, np.arange(400), AdaptSettings())
+    assert network.card.posterior.alike == 16
+    adapt(network, twice, twice.rows, AdaptSettings())
+    assert network.card.posterior is None or network.card.posterior.alike < 16

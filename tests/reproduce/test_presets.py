@@ -1,0 +1,184 @@
+"""Whole graphs, run in this process."""
+
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import orderlearn
+from orderlearn.data.datasets.drawing import draw_face, draw_scene
+from orderlearn.data.images.pack import Pack
+from orderlearn.models.trials import check_same_split, check_unseen
+from orderlearn.reproduce.repro import repro
+from tests.support.layouts import paper_mirror
+from tests.support.projects import new_project, preset, run_in_process, tiny_params
+
+
+def metrics(project, name):
+    return json.loads((project / "reports" / name / "metrics.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    project = new_project(tmp_path_factory.mktemp("demo"), preset("demo"))
+    run_in_process(project)
+    return project
+
+
+def test_the_demo_clearly_beats_guessing_the_median(demo):
+    found = metrics(demo, "demo")
+    assert set(found) == set(preset("demo")["runs"])
+    assert all(run["synthetic"] for run in found.values())
+    for name in ("end_to_end", "ch1", "ch6", "unsupervised_ch2", "mv_ch1", "scenes"):
+        assert found[name]["mae"] < found[name]["median_mae"] / 3
+
+
+def test_the_metrics_follow_from_the_predictions(demo):
+    for name, run in metrics(demo, "demo").items():
+        rows = pd.read_csv(demo / f"reports/demo/predictions/{name}.csv")
+        errors = (rows["estimate"] - rows["label"]).abs()
+        assert list(rows)[:3] == ["image", "label", "estimate"]
+        assert (run["mae"], run["n"]) == pytest.approx(
+            (errors.mean(), rows["image"].nunique()), abs=1e-3
+        )
+
+
+def test_the_demo_s_planted_faults_are_recorded(demo):
+    changes = pd.read_parquet(demo / "data/demo/labels/faces/changes.parquet")
+    assert set(changes["field"]) == {"gender", "label", "dropped"}
+    assert {"drawn/corrupt.jpg", "drawn/faceless.jpg"} < set(changes["image"])
+
+
+@pytest.mark.parametrize("run", ["end_to_end", "ch6", "mv_ch1"])
+def test_the_pipeline_s_models_predict_as_the_pipeline_did(demo, tmp_path, run):
+    pack = Pack(demo / "data/demo/datasets/faces/images.arrow")
+    originals = dict(zip(pack.index["image"], pack, strict=True))
+    expected = pd.read_csv(demo / f"reports/demo/predictions/{run}.csv")[:12]
+    files = [tmp_path / f"{row}.jpg" for row in expected.index]
+    for file, image in zip(files, expected["image"], strict=True):
+        file.write_bytes(originals[image])
+    found = orderlearn.load(demo / "models/demo" / run).predict(files)
+    np.testing.assert_allclose(
+        found[["estimate", "low", "high"]], expected[["estimate", "low", "high"]], atol=0.02
+    )
+
+
+def test_shuffling_the_test_labels_changes_no_prediction(demo, tmp_path):
+    project = shutil.copytree(demo, tmp_path / "shuffled")
+    path = project / "data/demo/splits/balanced/rows.parquet"
+    rows = pd.read_parquet(path)
+    test, truth = rows["side"] == "test", ["label", "gender", "race", "group"]
+    rows.loc[test, truth] = rows.loc[test, truth].sample(frac=1, random_state=0).to_numpy()
+    rows.to_parquet(path)
+    runs = ("ch1", "ch6", "unsupervised_ch2", "mv_ch1")
+    run_in_process(project, lambda stage: stage.partition("@")[2] in runs)
+    for run in runs:
+        before, after = (
+            pd.read_parquet(p / f"data/demo/results/{run}/predictions.parquet")
+            for p in (demo, project)
+        )
+        assert not before["label"].equals(after["label"])
+        assert before[["estimate", "low", "high"]].equals(after[["estimate", "low", "high"]])
+
+
+def test_a_parent_that_may_have_seen_the_test_images_is_refused(demo, tmp_path):
+    data = demo / "data/demo"
+    with pytest.raises(orderlearn.UserError, match="another split"):
+        check_same_split(data / "pretrained/ch1", data / "splits/scenes")
+    rows = pd.read_parquet(data / "splits/balanced/rows.parquet")
+    rows.assign(side="test").to_parquet(tmp_path / "rows.parquet")
+    with pytest.raises(orderlearn.UserError, match="was trained on"):
+        check_unseen(data / "trained/ch1", tmp_path)
+
+
+def shortened_paper(clip="a CLIP model"):
+    params = preset("paper")
+    for entry in params["align"].values():
+        entry["size"] = 40
+    for entry in params["embed"].values():
+        entry |= {"encoder": clip if "clip" in entry["encoder"] else "small"}
+        entry |= {"size": 32, "margin": 8}
+    params["prompt"] |= {"epochs": 1, "prompt_epochs": 1}
+    for section in ("pretrain", "select_references", "cluster_chains", "baseline"):
+        params[section]["epochs"] = 1
+    for entry in [params["pretrain"], params["baseline"], *params["comparators"].values()]:
+        entry |= {"epochs": 1, "seeds": 1, "hidden": [32, 32]}
+    return params
+
+
+def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(
+    tmp_path, monkeypatch, clip
+):
+    params = shortened_paper(clip)
+    paper_mirror(tmp_path / "mirror", params["sources"])
+    monkeypatch.setenv("ORDERLEARN_MIRROR", str(tmp_path / "mirror"))
+    project = new_project(tmp_path / "project", params)
+    run_in_process(project)
+    found = metrics(project, "paper")
+    assert set(found) == set(params["runs"])
+    counts = {"morph_a": 48, "morph_b": 48, "ch6": 21, "fgnet_balanced": 15, "aadb": 20}
+    counts |= {
+        "shots_1_l2rclip": 48,
+        "clap_l2rclip": 6,
+        "hci_l2rclip": 9,
+        "crowdbeauty_l2rclip": 40,
+    }
+    assert {run: found[run]["n"] for run in counts} == counts
+    drawn = {path.stem for path in (project / "reports/paper").glob("*/*.png")}
+    assert {f"figure_s{number}" for number in (1, 2, 3, 4)} < drawn
+    for name in ("s1", "s2_shots", "s2_shift", "s3", "s4", "s5"):
+        assert "not run" not in (project / f"reports/paper/tables/table_{name}.md").read_text()
+    data = project / "data/paper"
+    thirds = pd.read_parquet(data / "splits/morph_b/rows.parquet").groupby(["fold", "side"]).size()
+    assert thirds.tolist() == [32, 16, 32, 16]
+    for name, leaks in {"morph_c": True, "morph_exclusive": False}.items():
+        assert pd.read_parquet(data / f"splits/{name}/rows.parquet")["leaked_person"].any() == leaks
+    aadb = orderlearn.load(project / "models/paper/aadb").card
+    assert aadb.reference_table().in_use(aadb.rule.per_class, aadb.rule.total).sum() == 112
+    labels = pd.read_parquet(data / "labels/balanced/given.parquet")
+    assert (labels["problem"] == "not in the published list").sum() == 5
+
+
+def test_a_user_with_only_some_datasets_is_told_what_they_can_run(tmp_path, monkeypatch):
+    params = shortened_paper()
+    paper_mirror(tmp_path / "mirror", params["sources"])
+    shutil.rmtree(tmp_path / "mirror/MORPH")
+    monkeypatch.setenv("ORDERLEARN_MIRROR", str(tmp_path / "mirror"))
+    project = new_project(tmp_path / "project", params)
+    with pytest.raises(orderlearn.UserError, match=r"aadb: aadb"):
+        repro(project, None, ["morph"])
+    run_in_process(project, lambda stage: stage.endswith("@aadb") or stage == "report")
+    assert set(metrics(project, "paper")) == {"aadb"}
+
+
+def test_own_data_gets_a_report_and_a_new_label_leaves_the_images_as_they_were(tmp_path):
+    params = tiny_params() | {"download": {}}
+    grades = ["green", "turning", "ripe"]
+    params["collect"] = {"scenes": {"folder": "my data", "table": "labels.csv", "order": grades}}
+    project = new_project(tmp_path, params)
+    (project / "my data").mkdir()
+    lines = ["image,label", "missing.png,ripe"]
+    for number in range(60):
+        draw_scene(number % 3 / 2, number).save(project / f"my data/{number}.png")
+        lines.append(f"{number}.png,{grades[number % 3]}")
+    (project / "my data/labels.csv").write_text("\n".join(lines))
+    run_in_process(project)
+    assert metrics(project, "demo")["order"]["mae"] < 0.3
+    assert orderlearn.load(project / "models/demo/order").card.grades == tuple(grades)
+    out = project / "data/demo/datasets/scenes"
+
+    def recollected():
+        run_in_process(project, lambda stage: stage.startswith("collect"))
+        return [(out / name).read_bytes() for name in ("images.arrow", "manifest.parquet")]
+
+    images, labels = recollected()
+    (project / "my data/labels.csv").write_text(
+        "\n".join(lines).replace("0.png,green", "0.png,ripe")
+    )
+    same_images, new_labels = recollected()
+    assert same_images == images and new_labels != labels
+    draw_face(30, "Male", "Asian", 0, 0).save(project / "my data/1.png")
+    new_images, same_labels = recollected()
+    assert new_images != images and same_labels == new_labels
