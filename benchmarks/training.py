@@ -24,7 +24,7 @@ from orderlearn.models.card import Preprocessing
 from orderlearn.order.metrics import mae
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.loop import Descent, batches, seed_everything
+from orderlearn.training.loop import Trainer, batches, seed_everything
 
 TARGET, VALIDATION, CANDIDATES, EVERY = 6.5, 600, 600, 25
 ENCODER = EncoderSettings(encoder="timm/resnet18.a1_in1k", size=64, depths=1, trained=True)
@@ -66,11 +66,11 @@ def _race(loss: Loss, training: Examples, validation: Examples) -> tuple[float, 
     """The seconds and steps of training until the target is met. Validating is not timed."""
     seed_everything(0)
     network, seconds = untrained(training, SETTINGS), 0.0
-    descent = Descent(network, SETTINGS, SETTINGS.steps(len(training)))
+    trainer = Trainer(network, SETTINGS, SETTINGS.steps(len(training)))
     for batch in batches(len(training), SETTINGS):
-        seconds += timed(descent.step, partial(loss, network.train(), training[batch]))[0]
-        if descent.done % EVERY == 0 and _error(network, training, validation) <= TARGET:
-            return seconds, descent.done
+        seconds += timed(trainer.step, partial(loss, network.train(), training[batch]))[0]
+        if trainer.done % EVERY == 0 and _error(network, training, validation) <= TARGET:
+            return seconds, trainer.done
     raise RuntimeError(f"The validation error never fell to {TARGET}")
 
 

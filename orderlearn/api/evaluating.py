@@ -8,16 +8,16 @@ from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.evaluation.predictions import predict_rows
 from orderlearn.evaluation.result import Result
-from orderlearn.training.ranker import Ranker
+from orderlearn.methods.method import Method
 
 
 def evaluated(
-    ranker: Ranker, reader: Preprocessor, rows: pd.DataFrame
+    network: Method, reader: Preprocessor, rows: pd.DataFrame
 ) -> tuple[Result, pd.DataFrame]:
     """The result, and the `image` and `reason` of each row that it leaves out."""
-    _note_references(ranker, rows)
+    _note_references(network, rows)
     dataset = reader.dataset(rows)
-    given, known = dataset.rows, already_seen(ranker, dataset, ["trained", "adapted"])
+    given, known = dataset.rows, already_seen(network, dataset, ["trained", "adapted"])
     reasons = given["problem"].mask(given["image"].isin(known), "already seen by the model")
     usable = given[reasons == ""]
     if usable.empty:
@@ -26,18 +26,20 @@ def evaluated(
             "nothing about new ones. Give it other images."
         )
     places = usable["row"].to_numpy()
-    found = predict_rows(ranker.card, ranker.outcomes(dataset.inputs, places), usable)
-    unfamiliar = usable["image"][~ranker.seen.is_familiar(ranker.features(dataset.inputs, places))]
+    found = predict_rows(network.card, network.outcomes(dataset.inputs, places), usable)
+    unfamiliar = usable["image"][
+        ~network.seen.is_familiar(network.features(dataset.inputs, places))
+    ]
     if len(unfamiliar):
         note(f"{len(unfamiliar):,} images are unfamiliar, and scored too: {some(unfamiliar, 3)}")
-    result = score(ranker.card, found)
+    result = score(network.card, found)
     result.summary.update(unfamiliar=len(unfamiliar), already_seen=len(known))
     return result, given[["image"]].assign(reason=reasons)[reasons != ""]
 
 
-def _note_references(ranker: Ranker, rows: pd.DataFrame) -> None:
+def _note_references(network: Method, rows: pd.DataFrame) -> None:
     """Models of formats 1 and 2 have no fingerprints, but they name their references."""
-    named = {reference[:2] for reference in ranker.card.references}
+    named = {reference[:2] for reference in getattr(network.card, "references", ())}
     if count := len(named.intersection(zip(rows["image"], rows["label"], strict=True))):
         note(
             f"{count:,} of these images have the name and label of one of the model's "

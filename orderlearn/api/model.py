@@ -12,7 +12,6 @@ import pandas as pd
 from orderlearn.api.adapting import adapted
 from orderlearn.api.evaluating import evaluated
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
-from orderlearn.api.methods import NETWORKS
 from orderlearn.api.options import TableOptions
 from orderlearn.api.outputs import check_out, writing
 from orderlearn.api.paths import Paths, expand
@@ -25,28 +24,33 @@ from orderlearn.core.progress import note
 from orderlearn.data.images.status import Status
 from orderlearn.data.own_data.labels import Labelled
 from orderlearn.data.own_data.layout import Layout
+from orderlearn.methods import registry
+from orderlearn.methods.method import Method
 from orderlearn.methods.order.network import OrderNetwork
-from orderlearn.models.card import Card
-from orderlearn.training.ranker import Ranker
+from orderlearn.models.card import AnyCard, Card
 
 File = str | PathLike[str]
 
 
 def load(path: File, encoder: File | None = None) -> "Model":
     """Open a model's folder. `encoder` says where the folder of its encoder has moved to."""
-    card = Card.load(Path(path))
-    if card.method not in NETWORKS:
-        raise UserError(f"{path} uses the method {card.method!r}, which this orderlearn lacks")
+    card = AnyCard.load(Path(path))
+    try:
+        method = registry.method(card.method)
+    except UserError:
+        raise UserError(
+            f"{path} uses the method {card.method!r}, which this orderlearn lacks. "
+            "Install the package that adds it."
+        ) from None
     if card.synthetic:
         note("This model was trained on synthetic images")
-    if encoder is not None:
-        card = card.but(preprocessing=card.preprocessing.with_encoder_in(Path(encoder)))
-    return Model(NETWORKS[card.method].load(Path(path), card))
+    moved = {"preprocessing": card.preprocessing.with_encoder_in(Path(encoder))} if encoder else {}
+    return Model(method.load(Path(path), **moved))
 
 
 class Model:
-    def __init__(self, ranker: Ranker, preprocessor: Preprocessor | None = None) -> None:
-        self._ranker = ranker
+    def __init__(self, network: Method, preprocessor: Preprocessor | None = None) -> None:
+        self._network = network
         if preprocessor:
             self._preprocessor = preprocessor
         # After `fit` or `adapt`, the figures of merit on each held-out side.
@@ -54,7 +58,7 @@ class Model:
 
     @property
     def card(self) -> Card:
-        return self._ranker.card
+        return self._network.card
 
     @cached_property
     def _preprocessor(self) -> Preprocessor:
@@ -62,7 +66,7 @@ class Model:
 
     def save(self, out: File, overwrite: bool = False) -> None:
         check_out(Path(out), overwrite)
-        self._ranker.save(Path(out))
+        self._network.save(Path(out))
 
     def predict(self, paths: Paths, **options: Any) -> pd.DataFrame:
         """One row for each image among these files, folders and tables, in order. See `stream`."""
@@ -85,18 +89,18 @@ class Model:
         """
         columns, explainer = Layout.parse(layout), None
         files = expand(paths, columns)
-        if self.card.order is None and len(self.card.chains) > 1:
+        if self.card.chains_by and not isinstance(self._network, OrderNetwork):
             raise UserError("This baseline has a model for each group, and cannot tell the group")
         if explain is not None:
             from orderlearn.api.explaining import Explainer  # matplotlib is slow to import
 
-            self._comparator("explain")
+            card = self._comparator("explain").card
             check_out(Path(explain), overwrite)
             source = None if references is None else Path(references)
-            explainer = Explainer(self.card, Path(explain), source, columns)
+            explainer = Explainer(card, Path(explain), source, columns)
         elif references is not None:
             raise UserError("--references needs --explain")
-        return predictions(self._ranker, self._preprocessor, files, keep_unfamiliar, explainer)
+        return predictions(self._network, self._preprocessor, files, keep_unfamiliar, explainer)
 
     def compare(self, first: File, second: File, keep_unfamiliar: bool = False) -> Comparison:
         """Which of two images ranks higher. Swapping them mirrors the answer."""
@@ -126,7 +130,7 @@ class Model:
             if rows.empty:
                 raise UserError(f"{labels} has a split column, but no test row to score")
             note(f"Scoring the {len(rows):,} test rows")
-        result, left_out = evaluated(self._ranker, self._preprocessor, rows)
+        result, left_out = evaluated(self._network, self._preprocessor, rows)
         if out is not None:
             from orderlearn.report.model_report import write_model_report
 
@@ -163,12 +167,13 @@ class Model:
             check_out(Path(out), overwrite)
         labelled = read_labelled(Path(labels), self.card.grades, chosen)
         if not labelled.grades:
-            refuse_missing_codes(labelled.rows, chosen.keep_outliers)
+            faces = self.card.preprocessing.alignment.faces
+            refuse_missing_codes(labelled.rows, chosen.keep_outliers, faces)
         return labelled
 
     def _comparator(self, purpose: str) -> OrderNetwork:
-        if not isinstance(self._ranker, OrderNetwork):
+        if not isinstance(self._network, OrderNetwork):
             raise UserError(
                 f"{purpose} needs order learning, but this is a {self.card.method} model"
             )
-        return self._ranker
+        return self._network

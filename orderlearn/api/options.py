@@ -1,21 +1,26 @@
-"""The options of `fit`, turned into the stages' settings."""
+"""The options of `fit`, and how they become the settings that the stages have too."""
 
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt
 
-from orderlearn.api import defaults
+from orderlearn.core.errors import UserError
+from orderlearn.core.settings import suggestion
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.own_data.layout import Layout
-from orderlearn.encoders.hub import pinned
-from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.methods.baselines import settings as baselines
-from orderlearn.methods.language import settings as language
-from orderlearn.models.card import Preprocessing
+from orderlearn.encoders.settings import DEFAULT_ENCODER, SIGLIP, EncoderSettings
+from orderlearn.methods import registry
+from orderlearn.methods.method import Task
 from orderlearn.order.ranks import look_like_ages
-from orderlearn.order.relations import Order, Scale
+from orderlearn.order.relations import Scale
+from orderlearn.training.settings import MethodSettings
+
+SIGLIPS = (DEFAULT_ENCODER, SIGLIP)
+DEGRADE_EVERY = 8
+MIN_STEPS = 300  # An epoch over a hundred images is one step, which is too few to learn from.
+FOR_METHODS = {"chains", "scale", "tau", "epochs", "lr"}
 
 
 class TableOptions(Layout):
@@ -24,83 +29,61 @@ class TableOptions(Layout):
     keep_outliers: bool = False
 
 
-class FitOptions(TableOptions):
+class FitOptions(TableOptions, extra="allow"):
+    """Any further option is a setting of the method."""
+
     faces: bool = False
-    encoder: str = defaults.ENCODER
+    encoder: str | None = None
     size: int = Field(224, ge=16, le=1024)
     end_to_end: bool = False
     sample: PositiveInt | None = None
     order: tuple[str, ...] | str = ()
-    method: Literal["order", baselines.Method, language.Method] = "order"
+    method: str = "order"
+    seed: int = Field(0, ge=0, lt=2**32)
     chains: Literal["group"] | PositiveInt = 1
     scale: Scale | None = None
     tau: float | None = Field(None, ge=0)
-    template: language.Template | None = None
-    ablation: language.Ablation | None = None
     epochs: PositiveInt | None = None
     lr: PositiveFloat | None = None
-    seed: int = Field(0, ge=0, lt=2**32)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _default_encoder(cls, values: dict[str, Any]) -> dict[str, Any]:
-        zero_shot = values.get("method") == "zero_shot"
-        return {"encoder": defaults.ZERO_SHOT_ENCODER} | values if zero_shot else values
-
-    @model_validator(mode="after")
-    def _fit_the_method(self) -> Self:
-        if self.method != "order" and self.chains != 1:
-            raise ValueError(f"chains belong to order learning, not {self.method}")
-        if not self.uses_order and (self.scale or self.tau is not None):
-            raise ValueError(f"scale and tau belong to order learning and MWR, not {self.method}")
-        if self.template and not self.uses_language:
-            raise ValueError(f"a template belongs to language-driven methods, not {self.method}")
-        if self.ablation and self.method != "l2rclip":
-            raise ValueError(f"an ablation belongs to l2rclip, not {self.method}")
-        return self
 
     @property
-    def uses_order(self) -> bool:
-        return self.method in ("order", "mwr")
+    def alignment(self) -> AlignSettings:
+        return AlignSettings(faces=self.faces, size=self.size)
 
-    @property
-    def uses_language(self) -> bool:
-        return self.method in get_args(language.Method)
-
-    def are_ages(self, labels: np.ndarray) -> bool:
-        return self.faces and not self.order and look_like_ages(labels)
-
-    def preprocessing(self, ages: bool) -> Preprocessing:
-        # A folder of weights must still be found from wherever the model is used.
-        local = self.encoder != "small" and Path(self.encoder, "config.json").is_file()
+    def task(self, labels: np.ndarray, grades: tuple[str, ...]) -> Task:
+        ages = self.faces and not grades and look_like_ages(labels)
+        name = self.encoder or registry.method(self.method).default_encoder
+        # An encoder in a folder must be found from wherever the model is used.
+        local = name != "small" and Path(name, "config.json").is_file()
         encoder = EncoderSettings(
-            encoder=str(Path(self.encoder).resolve()) if local else self.encoder,
+            encoder=str(Path(name).resolve()) if local else name,
             size=self.size,
             trained=self.end_to_end,
-            # Its cost is measured for these alone.
-            int8=self.encoder in defaults.SIGLIPS and not self.end_to_end,
+            # What int8 costs in accuracy has only been measured for these encoders.
+            int8=name in SIGLIPS and not self.end_to_end,
             # An old print shows the same age, but not the same ripeness or sharpness.
-            degrade_every=defaults.DEGRADE_EVERY if ages and not self.end_to_end else None,
+            degrade_every=DEGRADE_EVERY if ages and not self.end_to_end else None,
         )
-        alignment = AlignSettings(faces=self.faces, size=self.size)
-        return Preprocessing(alignment=alignment, encoder=pinned(encoder))
+        return Task(labels, grades, ages, encoder)
 
-    def ordering(self, labels: np.ndarray) -> Order:
-        return defaults.choose_order(labels, self.are_ages(labels), self.scale, self.tau)
+    def settings(self, task: Task) -> MethodSettings:
+        method = registry.method(self.method)
+        known = method.settings_type.model_fields.keys() - {"seeds"}
+        given = self.model_dump(
+            include={*FOR_METHODS, *(self.model_extra or ())}, exclude_none=True
+        )
+        usual = {key: value for key, value in self._schedule(task).items() if key in known}
+        values = method.choose_settings(task, usual | given | {"method": self.method})
+        if key := min(values.keys() - known, default=None):
+            hint = suggestion(key, {*known, *type(self).model_fields} - {key})
+            raise UserError(f"{key} is no option of the method {self.method}{hint}")
+        return method.settings_type.parse(values)
 
-    def prompting(self) -> language.PromptSettings:
-        own = self.model_dump(include={"method", "template", "ablation"}, exclude_none=True)
-        return language.PromptSettings.parse(self.schedule() | own)
-
-    def schedule(self) -> dict[str, Any]:
-        """What differs from the stages' own defaults."""
-        values: dict[str, Any] = {"min_steps": defaults.MIN_STEPS}
-        if self.epochs:
-            values = {"epochs": self.epochs}
-        if self.encoder not in defaults.SIGLIPS:
-            values["dropout"] = 0.3  # on validation data, DINOv2 and VGG16 want less than SigLIP
-        if self.lr:
-            values["lr"] = self.lr
-        elif self.end_to_end and self.encoder != "small":
-            values["lr"] = 1e-4  # the paper's; more would undo the pretraining
+    def _schedule(self, task: Task) -> dict[str, Any]:
+        """The stages' defaults suit large sets and SigLIP. These adjust them to other cases."""
+        values: dict[str, Any] = {} if self.epochs else {"min_steps": MIN_STEPS}
+        if task.encoder.encoder not in SIGLIPS:
+            values["dropout"] = 0.3  # On validation data, DINOv2 and VGG16 do best with less.
+        if self.end_to_end and task.encoder.encoder != "small":
+            values["lr"] = 1e-4  # This is the paper's rate. A higher one undoes the pretraining.
         return values

@@ -13,8 +13,8 @@ from orderlearn.core.progress import batched, progress
 from orderlearn.data.faces.align import Crop
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
+from orderlearn.methods.method import Method
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.ranker import Ranker
 
 if TYPE_CHECKING:
     from orderlearn.api.explaining import Explainer
@@ -23,17 +23,17 @@ BATCH = 32
 UNLIKE = "unlike the images that the model has seen"
 
 
-def encode(ranker: Ranker, reader: Preprocessor, crops: list[Crop]) -> tuple[list[Crop], Inputs]:
+def encode(network: Method, reader: Preprocessor, crops: list[Crop]) -> tuple[list[Crop], Inputs]:
     """The crops, with the unfamiliar ones marked as such, and the encoder's features of them."""
     inputs = reader.inputs([crop.bytes for crop in crops])
-    features = ranker.features(inputs, np.arange(len(crops)))
+    features = network.features(inputs, np.arange(len(crops)))
     marked = [
         crop
         if familiar or crop.status != Status.OK
         else crop._replace(
             status=Status.UNFAMILIAR, reason="; ".join(filter(None, [UNLIKE, crop.reason]))
         )
-        for crop, familiar in zip(crops, ranker.seen.is_familiar(features), strict=True)
+        for crop, familiar in zip(crops, network.seen.is_familiar(features), strict=True)
     ]
     return marked, replace(inputs, data=features)
 
@@ -43,16 +43,16 @@ def is_estimated(crop: Crop, keep_unfamiliar: bool) -> bool:
 
 
 def predictions(
-    ranker: Ranker,
+    network: Method,
     reader: Preprocessor,
     files: list[Path],
     keep_unfamiliar: bool,
     explainer: "Explainer | None",
 ) -> Iterator[Prediction]:
-    card, numbered = ranker.card, enumerate(files, 1)
+    card, numbered = network.card, enumerate(files, 1)
     for batch in batched(progress(reader.crops(files), "Predicting", len(files)), BATCH):
-        crops, inputs = encode(ranker, reader, batch)
-        outcomes = ranker.outcomes(inputs, np.arange(len(crops)))
+        crops, inputs = encode(network, reader, batch)
+        outcomes = network.outcomes(inputs, np.arange(len(crops)))
         chains = predicted_chains(card, outcomes)
         found = with_intervals(card, estimate(card, outcomes, chains)).itertuples()
         for crop, row, chain, values in zip(crops, found, chains, outcomes.values, strict=True):

@@ -5,30 +5,30 @@ from typing import Any
 
 import pandas as pd
 
-from orderlearn.api.defaults import tolerance
 from orderlearn.api.preprocessor import Dataset
 from orderlearn.core.errors import some
 from orderlearn.core.progress import note
 from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
+from orderlearn.methods.method import Method
+from orderlearn.methods.seen import Role
 from orderlearn.models.card import Card
-from orderlearn.training.ranker import Ranker
-from orderlearn.training.seen import Role
+from orderlearn.order.defaults import cs_tolerance
 
-FEWEST_PEOPLE = 5  # to resample
+FEWEST_PEOPLE = 5  # A bootstrap over fewer gives no useful interval.
 
 
 def score(card: Card, predictions: pd.DataFrame) -> Result:
     predictions = predictions.assign(side="test", seed=0, fold=0)
-    level = tolerance(card.ranks, card.ranks_are_ages)
+    level = cs_tolerance(card.ranks, card.ranks_are_ages)
     return Result(summary(predictions, level), predictions, card)
 
 
-def already_seen(ranker: Ranker, dataset: Dataset, roles: Sequence[Role]) -> pd.Series:
+def already_seen(network: Method, dataset: Dataset, roles: Sequence[Role]) -> pd.Series:
     """The names of the images that the model has seen, and of the others of the same subjects."""
     rows = dataset.rows[dataset.rows["problem"] == ""]
-    known = ranker.seen.recognises([dataset.crops[row] for row in rows["row"]], roles)
+    known = network.seen.recognises([dataset.crops[row] for row in rows["row"]], roles)
     unit = units(rows)
     names = rows.loc[unit.isin(unit[known]), "image"]
     if len(names):

@@ -16,8 +16,10 @@ from orderlearn.cli.options import (
     model_options,
     model_out,
     overwrite_option,
+    parse_settings,
 )
 from orderlearn.cli.output import write_csv
+from orderlearn.methods.registry import METHODS
 
 
 @click.command()
@@ -31,11 +33,7 @@ from orderlearn.cli.output import write_csv
 @click.option("--size", metavar="PX", type=int, help="The encoder's input size. [default: 224]")
 @click.option("--sample", metavar="N", type=int, help="Use only N images, for a quick model.")
 @click.option("--end-to-end", is_flag=True, help="Train the encoder too. Meant for a GPU.")
-@click.option(
-    "--method",
-    help="order, mv, dex, or_cnn, mwr, gol, zero_shot, ordinalclip, l2rclip_i or l2rclip. "
-    "[default: order]",
-)
+@click.option("--method", help=f"{', '.join(METHODS)}, or one from a package. [default: order]")
 @click.option("--chains", metavar="group|K", help="A chain for each group, or K learnt chains.")
 @click.option("--scale", help="arithmetic, geometric or quantile. [default: from the labels]")
 @click.option("--tau", type=float, help="Labels this close are similar. [default: from the labels]")
@@ -46,10 +44,18 @@ from orderlearn.cli.output import write_csv
 @click.option("--epochs", type=int, help="Passes over the images. [default: 6, more if few]")
 @click.option("--lr", type=float, help="The peak learning rate.")
 @click.option("--seed", type=int, help="Of the split and the training. [default: 0]")
+@click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=parse_settings,
+    help="Any other setting of the method, as params.yaml has it.",
+)
 @overwrite_option
-def fit(labels: str, **options: Any) -> None:
+def fit(labels: str, settings: dict[str, Any], **options: Any) -> None:
     """Train on LABELS: a table with image and label, or a folder of class folders."""
-    orderlearn.fit(labels, **given(options))
+    orderlearn.fit(labels, **given(options) | settings)
 
 
 @click.command()

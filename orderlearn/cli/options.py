@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from ruamel.yaml import YAML, YAMLError
 
 Decorator = Callable[[Any], Any]
 
@@ -24,6 +25,15 @@ def together(*decorators: Decorator) -> Decorator:
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user set. The library has the defaults of the others."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def parse_settings(_context: click.Context, _option: click.Parameter, pairs: list[str]) -> Any:
+    try:
+        return {
+            key: YAML(typ="safe").load(value) for key, value in (p.split("=", 1) for p in pairs)
+        }
+    except (ValueError, YAMLError):
+        raise click.BadParameter("should be KEY=VALUE, such as hidden=[64,32]") from None
 
 
 def _column(role: str, more: str = "") -> Decorator:

@@ -15,6 +15,10 @@ from orderlearn.core.errors import UserError
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    def with_changes(self, **changes: Any) -> Self:
+        """Return a validated copy in which these fields have new values."""
+        return self.model_validate({**dict(self), **changes})
+
     @classmethod
     def parse(cls, values: Any, where: str = "") -> Self:
         """Validate `values`, which the user knows under the name `where`."""

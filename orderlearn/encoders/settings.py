@@ -6,6 +6,9 @@ from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Settings
 
+DEFAULT_ENCODER = "google/siglip2-base-patch16-224"
+SIGLIP = "google/siglip-base-patch16-224"
+
 
 def may_read_text(encoder: str) -> bool:
     """Only a Hugging Face model can have a text tower."""

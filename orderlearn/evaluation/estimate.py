@@ -1,9 +1,10 @@
-"""The cheap half of estimation: choosing each image's chain, and applying the rule."""
+"""From a network's outcomes to estimates: choosing each image's chain, and applying the rule."""
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_interval
@@ -11,12 +12,12 @@ from orderlearn.order.mc_rule import Estimates, mc_estimate
 from orderlearn.order.posterior import posterior_median
 from orderlearn.order.ranks import nearest_rank
 
-AT_ONCE = 512  # images, whose comparisons then stay in the processor's cache
+AT_ONCE = 512  # The comparisons of so many images fit in the processor's cache.
 
 
 def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
     """The type classifier's choice, among the chains that have references."""
-    if not card.references:
+    if not isinstance(card, OrderCard):
         return outcomes.types.argmax(1)
     usable = np.unique(card.reference_table().chains)
     return usable[outcomes.types[:, usable].argmax(1)]
@@ -26,7 +27,7 @@ def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
 @ThreadpoolController().wrap(limits=1, user_api="blas")
 def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame:
     """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
-    if card.order is None:
+    if not isinstance(card, OrderCard):
         return _frame(_direct(card, outcomes, chains))
     references, ranks = card.reference_table(), np.array(card.ranks)
     used, parts = references.in_use(card.rule.per_class, card.rule.total), []
@@ -53,7 +54,7 @@ def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
     values = outcomes.values[np.arange(len(chains)), chains]
     # An image of a group that has no model gets the mean of all the models.
     values = np.where(chains < 0, outcomes.values.mean(1), values)
-    # To a rank, like the MC rule: else an error of 5.2 would count against CS for baselines alone.
+    # The MC rule gives whole ranks. Without rounding, an error of 5.2 would lower only others' CS.
     ranks = np.array(card.ranks)
     classes = nearest_rank(values, ranks)
     at_edge = np.isin(classes, [0, len(ranks) - 1])

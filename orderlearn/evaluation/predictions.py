@@ -15,6 +15,7 @@ import pandas as pd
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
 from orderlearn.evaluation.summary import people
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_radii
@@ -25,14 +26,15 @@ def predict_rows(
 ) -> pd.DataFrame:
     rows = rows.reset_index(drop=True)
     true_chains = rows[card.chains_by] if card.chains_by else pd.Series("", rows.index)
-    if card.order is None and card.chains_by:
-        chains = pd.Index(card.chains).get_indexer(true_chains)  # as the paper favours MV
+    if card.chains_by and not isinstance(card, OrderCard):
+        # A baseline has no type classifier. As in the paper, it is told each image's true chain.
+        chains = pd.Index(card.chains).get_indexer(true_chains)
     else:
         chains = predicted_chains(card, outcomes)
     found = estimate(card, outcomes, chains)
-    if variants and card.order and not card.posterior:
+    if variants and isinstance(card, OrderCard) and not card.posterior:
         found = found.assign(**_variants(card, outcomes, chains))
-    # A published test image counts even if it cannot be read. Nothing is known of it, then.
+    # A published test image counts even if it cannot be read, so it gets the median label.
     guesses = [name for name in found if name.startswith(("estimate", "with ", "per_class "))]
     unreadable = rows["status"] == Status.UNREADABLE
     found.loc[unreadable, guesses] = card.median
@@ -47,11 +49,11 @@ def calibrate(card: Card, predictions: pd.DataFrame) -> tuple[Card, pd.DataFrame
     validation = predictions[predictions["side"] == "validation"]
     labels, estimates, doubt = validation[["label", "estimate", "doubt"]].to_numpy().T
     radii = conformal_radii(labels, estimates, doubt, people(validation), np.array(card.ranks))
-    card = card.but(radii=radii)
+    card = card.with_changes(radii=radii)
     return card, with_intervals(card, predictions)
 
 
-def _variants(card: Card, outcomes: Outcomes, chains: np.ndarray) -> dict[str, pd.Series]:
+def _variants(card: OrderCard, outcomes: Outcomes, chains: np.ndarray) -> dict[str, pd.Series]:
     references, variants = card.reference_table(), {}
     if len(card.chains) > 1:
         for chain in np.unique(references.chains):

@@ -14,7 +14,8 @@ from orderlearn.data.datasets.manifest import About
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary
-from orderlearn.models.card import WEIGHTS, Card
+from orderlearn.methods.order.card import OrderCard
+from orderlearn.models.card import WEIGHTS, AnyCard, Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.models.trials import MEMBERSHIP, SPACE, seeds_in, trials
 
@@ -23,7 +24,7 @@ from orderlearn.models.trials import MEMBERSHIP, SPACE, seeds_in, trials
 class Result:
     summary: dict[str, Any]
     predictions: pd.DataFrame
-    # The rest is of the first seed and fold.
+    # The other fields describe the first seed and fold.
     card: Card
     # Order learning: the comparisons [M, 3] of one well-estimated test image (Figures 3 and 4).
     example: tuple[str, np.ndarray] | None = None
@@ -56,7 +57,7 @@ class Result:
         return cls(
             json.loads((folder / "summary.json").read_text()),
             pd.read_parquet(folder / "predictions.parquet"),
-            Card.load(folder),
+            _read_card(folder),
             example,
             _membership(folder),
             _space(folder),
@@ -69,14 +70,15 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
     tables, ordinality, first = [], [], None
     for trial in trials(trained, seeds_in(trained)):
         folder = trial.folder(trained)
-        card = Card.load(folder)
-        card = card.but(rule=settings.rule, grades=about.grades, synthetic=about.synthetic)
+        card = _read_card(folder).with_changes(grades=about.grades, synthetic=about.synthetic)
+        if isinstance(card, OrderCard):
+            card = card.with_changes(rule=settings.rule)
         outcomes = Outcomes.load(folder)
         card, table = calibrate(card, predict_rows(card, outcomes, trial.held_out, variants=True))
         tables.append(table.assign(seed=trial.seed))
-        ordinality.append(card.ordinality or {})
+        ordinality.append(getattr(card, "ordinality", {}))
         if first is None:
-            example = _example(table, outcomes) if card.order else None
+            example = _example(table, outcomes) if isinstance(card, OrderCard) else None
             first = card, example, _membership(folder), _space(folder)
             card.save(model)
             shutil.copy(folder / WEIGHTS, model)
@@ -91,8 +93,14 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
     return Result(scores, predictions, *first)
 
 
+def _read_card(folder: Path) -> Card:
+    """Only order learning's own fields are needed here, so no method is imported."""
+    card = AnyCard.load(folder)
+    return OrderCard.load(folder) if card.method == "order" else card
+
+
 def _example(table: pd.DataFrame, outcomes: Outcomes) -> tuple[str, np.ndarray] | None:
-    """Of the best estimates, the one nearest the median, which has references on both sides."""
+    """Pick a well-estimated image near the median, so that it has references on both sides."""
     test = table[table["side"] == "test"]
     if test.empty:
         return None

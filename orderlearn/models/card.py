@@ -1,20 +1,16 @@
-"""A model's card: everything about it but its weights."""
+"""A model's card: everything about it but its weights. It is saved as model.json."""
 
 import json
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import PositiveInt
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.order.ranks import look_like_ages
-from orderlearn.order.references import References
-from orderlearn.order.relations import Order
-from orderlearn.order.rule import Posterior, Rule
 from orderlearn.training.settings import ChainsBy, Head
 
 FORMAT = 3
@@ -28,48 +24,32 @@ class Preprocessing(Settings):
     checksum: float | None = None  # of a frozen encoder's weights
 
     def with_encoder_in(self, folder: Path) -> Self:
-        moved = self.encoder.model_copy(update={"encoder": str(folder.resolve()), "revision": None})
-        return self.model_copy(update={"encoder": moved})
+        moved = self.encoder.with_changes(encoder=str(folder.resolve()), revision=None)
+        return self.with_changes(encoder=moved)
 
 
 class Card(Settings):
+    """The fields that all methods have. A method adds its own in a subclass."""
+
     format: int = FORMAT
     method: str
+    label: str = ""  # the method's name in reports
     preprocessing: Preprocessing
-    features: int  # the width of cached features; 0 when the encoder is trained
+    features: int  # the width of the cached features, or 0 if the encoder is trained
     head: Head
     ranks: tuple[float, ...]
     grades: tuple[str, ...] = ()
-    median: float
+    median: float  # of the training labels
     chains: tuple[str, ...]
     chains_by: ChainsBy | None = None
-    order: Order | None = None
-    rule: Rule = Rule()
-    posterior: Posterior | None = None  # where `adapt` found it better than the MC rule
-    window: Order | None = None  # MWR's
-    neighbours: PositiveInt | None = None  # MWR's and GOL's
-    projection: tuple[int, int] | None = None  # language-driven: the pooled and the shared width
-    ordinality: dict[str, float] | None = None  # of the rank features, overall and by window
     radii: tuple[float, ...] = ()  # of the conformal intervals, for each band of ranks
     synthetic: bool = False
     sha256: str | None = None  # of the weights' file
-    # Each reference's digest, label, chain and place. Formats 1 and 2 have file names for digests.
-    references: tuple[tuple[str, float, int, int], ...] = ()
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_validate({**dict(self), **changes})
-
-    @property
-    def uses_posterior(self) -> bool:
-        return bool(self.posterior) and self.rule.allows_posterior
 
     @property
     def ranks_are_ages(self) -> bool:
         faces = self.preprocessing.alignment.faces
         return faces and not self.grades and look_like_ages(np.array(self.ranks))
-
-    def reference_table(self) -> References:
-        return References(*(np.array(column) for column in zip(*self.references, strict=True)))
 
     def text(self) -> str:
         return self.model_dump_json(indent=1) + "\n"
@@ -83,8 +63,9 @@ class Card(Settings):
         try:
             values = json.loads((folder / CARD).read_bytes())
             version = values["format"]
-        except OSError:
-            raise UserError(f"{folder} is not a model: it has no {CARD}") from None
+        except OSError as error:
+            cause = f"it has no {CARD}" if isinstance(error, FileNotFoundError) else error.strerror
+            raise UserError(f"Cannot open {folder} as a model: {cause}") from None
         except (ValueError, KeyError, TypeError):
             raise UserError(f"{folder / CARD} is damaged") from None
         if version not in range(1, FORMAT + 1):
@@ -92,6 +73,16 @@ class Card(Settings):
                 f"{folder} has format {version!r}, and this orderlearn reads up to {FORMAT}. "
                 "Upgrade orderlearn."
             )
-        if (radius := values.pop("radius", None)) is not None:  # formats 1 and 2 have one band
-            values["radii"] = [radius]
-        return cls.parse(values | {"format": FORMAT}, str(folder / CARD))
+        return cls.parse(values if version == FORMAT else _migrated(values), str(folder / CARD))
+
+
+class AnyCard(Card, extra="allow"):
+    """A card of any method, whose own fields are kept unchecked. It needs no import of torch."""
+
+
+def _migrated(values: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 have the fields of every method, and one radius for all the ranks."""
+    unused = () if values.get("order") else ("rule", "references")
+    kept = {key: value for key, value in values.items() if value is not None and key not in unused}
+    radii = [kept.pop("radius")] if "radius" in kept else []
+    return kept | {"format": FORMAT, "radii": radii}

@@ -9,6 +9,7 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
+from orderlearn.data.datasets.manifest import About
 
 MEMBERSHIP = "membership.parquet"
 SPACE, SPACE_IMAGES, SPACE_AXES = "space.npz", 1000, 50
@@ -18,9 +19,14 @@ class Trial(NamedTuple):
     seed: int
     fold: int
     rows: pd.DataFrame
+    grades: tuple[str, ...] = ()
 
     def folder(self, parent: Path) -> Path:
         return parent / f"seed{self.seed}_fold{self.fold}"
+
+    @property
+    def training(self) -> pd.DataFrame:
+        return self.rows[self.rows["side"] == "train"]
 
     @property
     def held_out(self) -> pd.DataFrame:
@@ -29,7 +35,8 @@ class Trial(NamedTuple):
 
 def trials(split: Path, seeds: int) -> Iterator[Trial]:
     folds = list(pd.read_parquet(split / "rows.parquet").groupby("fold"))
-    every = [Trial(seed, fold, rows) for seed in range(seeds) for fold, rows in folds]
+    grades = About.model_validate_json((split / "about.json").read_bytes()).grades
+    every = [Trial(seed, fold, rows, grades) for seed in range(seeds) for fold, rows in folds]
     yield from progress(every, "Seeds and folds") if len(every) > 1 else every
 
 

@@ -1,7 +1,7 @@
 """Checkpoints of training loops.
 
-A method needs no code for them. Resumed, it runs again from its start and from the same seed, and
-each of its loops leaps to where it last saved.
+A method needs no code for them. To resume, it is run again from the start with the same seed, and
+each of its training loops skips ahead to its last checkpoint.
 """
 
 import io
@@ -21,8 +21,8 @@ from orderlearn.core.processes import is_first, wait_for_all
 
 T = TypeVar("T")
 
-PAUSE = 10.0  # seconds between two checkpoints, at least
-SHARE = 0.02  # of the time goes to writing them, at most
+PAUSE = 10.0  # At least so many seconds pass between two checkpoints.
+SHARE = 0.02  # At most this share of the time goes to writing them.
 
 _paths: ContextVar[Iterator[Path] | None] = ContextVar("paths", default=None)
 
@@ -35,7 +35,10 @@ class Stateful(Protocol):
 
 @contextmanager
 def checkpoints_in(folder: Path | None) -> Iterator[None]:
-    """Loops are known by their turn. Use None around loops whose number may vary."""
+    """Each training loop finds its checkpoint by the order in which the loops start.
+
+    Pass None around loops whose number may differ between two runs.
+    """
     paths = None
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +51,7 @@ def checkpoints_in(folder: Path | None) -> Iterator[None]:
 
 
 def checkpointed(steps: Iterable[T], *trained: Stateful) -> Iterator[T]:
-    """The steps that are still to be taken. Making a step must not draw from torch's generator."""
+    """Yield the steps that remain. Iterating over `steps` must not draw from torch's generator."""
     if (paths := _paths.get()) is None:
         yield from steps
         return
@@ -62,7 +65,7 @@ def checkpointed(steps: Iterable[T], *trained: Stateful) -> Iterator[T]:
         if (start := time.monotonic()) >= due:
             _save(path, done, trained)
             saved, due = done, start + max(PAUSE, (time.monotonic() - start) / SHARE)
-    if 0 < saved < done:  # a loop that never saved is quick to run again
+    if 0 < saved < done:  # A loop that never saved is quick to run again.
         _save(path, done, trained)
 
 
@@ -72,7 +75,7 @@ def _save(path: Path, done: int, trained: Iterable[Stateful]) -> None:
     random = [torch.get_rng_state()]
     if device().type == "cuda":
         random.append(torch.cuda.get_rng_state())
-    # By way of memory, because torch's own writer does not say when the disk is full.
+    # It is serialised in memory first, because torch's own writer does not report a full disk.
     content = io.BytesIO()
     torch.save((done, random, [part.state_dict() for part in trained]), content)
     with whole(path) as draft:

@@ -20,10 +20,17 @@ class Examples:
     labels: np.ndarray
     chains: np.ndarray
     chain_names: tuple[str, ...]
+    grades: tuple[str, ...]  # the names of the labels 0, 1, …, if they have names
 
     @classmethod
-    def of(cls, inputs: Inputs, fold: pd.DataFrame, chains_by: str | None = None) -> Self:
-        """The training side of a fold, and no other: nothing that trains sees a held-out label."""
+    def of(
+        cls,
+        inputs: Inputs,
+        fold: pd.DataFrame,
+        chains_by: str | None = None,
+        grades: tuple[str, ...] = (),
+    ) -> Self:
+        """Take only the training side of a fold, so that no method can see a held-out label."""
         rows = fold[fold["side"] == "train"]
         if chains_by is None:
             chains, names = np.zeros(len(rows), int), ["all"]
@@ -36,7 +43,7 @@ class Examples:
             rows = rows[known]
             chains, names = pd.factorize(rows[chains_by], sort=True)
         places, images, labels = (rows[name].to_numpy() for name in ("row", "digest", "label"))
-        return cls(inputs, places, images, labels, chains, tuple(names))
+        return cls(inputs, places, images, labels, chains, tuple(names), grades)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -46,4 +53,5 @@ class Examples:
         return replace(self, **{name: getattr(self, name)[which] for name in names})
 
     def augmented(self) -> Tensor:
+        """Return these examples as a training batch."""
         return self.inputs.batch(self.rows, augmented=True)

@@ -1,7 +1,8 @@
-"""The one training loop."""
+"""The training loop that every method uses."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils import deterministic
 
 from orderlearn.core.errors import UserError
+from orderlearn.core.hardware import device
 from orderlearn.core.progress import progress
 from orderlearn.training.checkpoints import checkpointed
 from orderlearn.training.parallel import replicated, share_buffers
@@ -23,18 +26,31 @@ def seed_everything(seed: int) -> None:
     torch.backends.cudnn.deterministic = True
 
 
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """On several CPU threads, the backward pass of indexing would add in an order that varies."""
+    mode, fills = torch.get_deterministic_debug_mode(), deterministic.fill_uninitialized_memory
+    torch.set_deterministic_debug_mode("warn" if device().type == "cpu" else mode)
+    deterministic.fill_uninitialized_memory = False  # It is slow, and nothing here needs it.
+    try:
+        yield
+    finally:
+        torch.set_deterministic_debug_mode(mode)
+        deterministic.fill_uninitialized_memory = fills
+
+
 def minimise(
     loss_of: Callable[[np.ndarray], Tensor], network: nn.Module, count: int, schedule: Schedule
 ) -> None:
     """Run AdamW on batches of indices below `count`."""
-    descent = Descent(network.train(), schedule, schedule.steps(count))
-    for batch in checkpointed(batches(count, schedule), descent):
-        descent.step(partial(loss_of, batch))
+    trainer = Trainer(network.train(), schedule, schedule.steps(count))
+    for batch in checkpointed(batches(count, schedule), trainer):
+        trainer.step(partial(loss_of, batch))
     network.eval()
 
 
-class Descent:
-    """AdamW, for a known number of steps."""
+class Trainer:
+    """Takes a known number of AdamW steps, and holds the state that a checkpoint saves."""
 
     def __init__(self, network: nn.Module, schedule: Schedule, steps: int) -> None:
         self.network, self.schedule, self.steps, self.done = network, schedule, steps, 0
@@ -59,7 +75,7 @@ class Descent:
 
     def _finish(self) -> None:
         share_buffers(self.network)
-        # No later loss would show what the last step broke.
+        # No loss is computed after the last step, so its result is checked here.
         if not all(weight.isfinite().all() for weight in self.network.parameters()):
             raise UserError("The weights became NaN at the last step. Try a lower lr.")
 
@@ -82,7 +98,7 @@ def one_cycle(done: float, warm_up: float = 0.1) -> float:
 
 def batches(count: int, schedule: Schedule) -> Iterable[np.ndarray]:
     size, steps = min(schedule.batch, count), schedule.steps(count)
-    # A generator of its own, so that a resumed loop can skip batches and disturb nothing.
+    # The batches have their own generator, so a resumed loop can skip some without using torch's.
     random = np.random.default_rng(int(torch.randint(2**62, ())))
 
     def endless() -> Iterator[np.ndarray]:

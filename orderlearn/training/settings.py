@@ -1,4 +1,4 @@
-"""Settings that every trained method has."""
+"""The settings that methods have in common."""
 
 from typing import Literal
 
@@ -6,11 +6,19 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from orderlearn.core.settings import Settings
 
-# The manifest column whose values are the supervised chains.
+# The column of the manifest whose values are the supervised chains.
 ChainsBy = Literal["gender", "race", "group"]
 
 
+class MethodSettings(Settings):
+    method: str  # its name in the registry
+    chains: ChainsBy | None = None
+    seeds: PositiveInt = 1
+
+
 class Head(Settings):
+    """The sizes of the layers that are trained on top of the encoder."""
+
     dropout: float = Field(0.6, ge=0, lt=1)
     width: int = Field(256, ge=0)
     hidden: tuple[PositiveInt, ...] = Field((64,), min_length=1)
@@ -28,13 +36,8 @@ class Schedule(Settings):
         return max(self.epochs * (count // min(self.batch, count)), self.min_steps)
 
 
-class Training(Head, Schedule):
-    chains: ChainsBy | None = None
-    seeds: PositiveInt = 1
-
-    @property
-    def head(self) -> Head:
-        return Head(**self.model_dump(include=set(Head.model_fields)))
+class Training(Head, Schedule, MethodSettings):
+    """The settings of a method that is trained by gradient descent."""
 
 
 class OnData(Settings):

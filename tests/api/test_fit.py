@@ -30,13 +30,15 @@ def gain(model):
     ],
 )
 def test_the_default_order(labels, faces, expected):
-    order = FitOptions(faces=faces).ordering(np.array(labels, float))
+    options = FitOptions(faces=faces)
+    order = options.settings(options.task(np.array(labels, float), ()))
     assert (order.scale, order.tau) == expected
 
 
 def test_many_named_grades_of_faces_are_no_ages():
-    options = FitOptions(faces=True, order=tuple(map(str, range(25))))
-    assert options.ordering(np.arange(25.0)).scale == "arithmetic"
+    options = FitOptions(faces=True)
+    task = options.task(np.arange(25.0), tuple(map(str, range(25))))
+    assert options.settings(task).scale == "arithmetic"
 
 
 @pytest.mark.parametrize(
@@ -151,7 +153,9 @@ def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
         (lambda g: g, {"method": "l2rclip"}, "--template"),
         (lambda g: g, {"method": "l2rclip", "template": "ripe"}, "should hold {} once"),
         (lambda g: g, {"method": "l2rclip", "template": "{}"}, "CLIP or SigLIP"),
-        (lambda g: g, {"ablation": "mlp"}, "belongs to l2rclip"),
+        (lambda g: g, {"ablation": "mlp"}, "ablation is no option of the method order"),
+        (lambda g: g, {"method": "mv", "tau": 1}, "tau is no option of the method mv"),
+        (lambda g: g, {"method": "vm"}, "no method 'vm'"),
         (lambda g: g, {"epoch": 2}, "did you mean epochs"),
         (lambda g: GRADES[g], {}, "--order"),
         (lambda g: g or 99, {}, r"label 99 \(line 2, .* far from the others, 1 to 4"),
@@ -174,9 +178,12 @@ def test_a_sample_spans_the_labels_and_leaves_test_rows_alone(fruit, tmp_path, c
 
 
 def test_zero_shot_has_its_own_default_encoder():
-    assert "siglip2" in FitOptions.parse({"method": "l2rclip"}).encoder
-    assert "siglip-" in FitOptions.parse({"method": "zero_shot"}).encoder
-    assert FitOptions.parse({"method": "zero_shot", "encoder": "mine"}).encoder == "mine"
+    def encoder(**options):
+        return FitOptions.parse(options).task(np.arange(3), ()).encoder.encoder
+
+    assert "siglip2" in encoder(method="l2rclip")
+    assert "siglip-" in encoder(method="zero_shot")
+    assert encoder(method="zero_shot", encoder="mine") == "mine"
 
 
 @pytest.mark.parametrize("method", ["order", "mv"])

@@ -6,8 +6,12 @@ import pandas as pd
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.predictions import predict_rows
+from orderlearn.methods import registry
+from orderlearn.methods.trials import fit_method
 from orderlearn.models.card import Preprocessing
+from orderlearn.models.trials import Trial
 from orderlearn.training.inputs import Inputs
+from orderlearn.training.loop import seed_everything
 
 PREPROCESSING = Preprocessing(alignment=AlignSettings(), encoder=EncoderSettings(encoder="small"))
 
@@ -32,9 +36,15 @@ def made_up(count=600, shift=0.0, seed=0):
     return Inputs(PREPROCESSING, features.astype(np.float32)), fold
 
 
-def predictions(ranker, inputs, fold):
+def trained(method, inputs, fold, **settings):
+    seed_everything(0)
+    parsed = registry.method(method).settings_type.parse({"method": method} | settings)
+    return fit_method(parsed, inputs, Trial(0, 0, fold))
+
+
+def predictions(network, inputs, fold):
     test = fold[fold["side"] == "test"]
-    return predict_rows(ranker.card, ranker.outcomes(inputs, test["row"].to_numpy()), test, True)
+    return predict_rows(network.card, network.outcomes(inputs, test["row"].to_numpy()), test, True)
 
 
 def error(table, column="estimate"):

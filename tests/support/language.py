@@ -7,6 +7,8 @@ import torch
 import transformers
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 
+from orderlearn.methods import registry
+
 TINY = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
 WORDS = ["this", "is", "photo", "of", "year", "old", "person", "scene", "quality", "the", "in"]
 WORDS += [str(age) for age in range(20, 41)]
@@ -46,3 +48,7 @@ def random_model(kind, folder):
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     processor.save_pretrained(folder)
     return str(folder)
+
+
+def create_prompts(tower, names, settings):
+    return registry.method(settings.method).create_prompts(tower, names, settings)

@@ -10,7 +10,14 @@ from orderlearn.data.images.status import Status
 from orderlearn.data.sampling.balance import balanced_set
 from orderlearn.data.sampling.rectify import rectify, with_groups
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
-from orderlearn.data.sampling.units import follow_units, hold_out, in_label_order, units, with_leaks
+from orderlearn.data.sampling.units import (
+    follow_units,
+    hold_out,
+    in_label_order,
+    leaks,
+    units,
+    with_leaks,
+)
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
 COLUMNS += ["status", "digest", "picture", "leaked_picture", "leaked_person"]
@@ -57,7 +64,11 @@ def _partitions(
         yield from _folds(rows[rows["problem"] == ""], settings.folds, settings)
     elif (given["split"] != "").any():
         usable = given[given["problem"] == ""]
-        yield _complete(usable.assign(side=usable["split"]), settings)
+        rows = _complete(usable.assign(side=usable["split"]), settings)
+        # Validation rows that copy a training picture would make the intervals too narrow.
+        copies = leaks(with_leaks(rows[rows["side"] != "test"]), "picture", "validation")
+        rows.loc[copies.index[copies], "problem"] = "a copy of a training picture"
+        yield rows
     else:
         yield _complete(rows[rows["problem"] == ""].assign(side=""), settings)
 

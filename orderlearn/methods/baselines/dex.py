@@ -7,18 +7,19 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from orderlearn.methods.baselines.estimator import Estimator
+from orderlearn.methods.baselines.baseline import Baseline
 from orderlearn.models.card import Card
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import mlp
 
 
 def expectation(logits: Tensor) -> Tensor:
-    """m = Σ k·p_k."""
+    """Return the expected class, m = Σ k·p_k."""
     return logits.softmax(1) @ torch.arange(logits.shape[1]).to(logits)
 
 
-class Dex(Estimator):
+class Dex(Baseline):
+    label = "DEX"
     criterion: Callable[[Tensor, Tensor], Tensor] = staticmethod(cross_entropy)
 
     def __init__(self, card: Card, outputs: int | None = None) -> None:

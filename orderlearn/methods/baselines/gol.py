@@ -3,13 +3,15 @@
 Embeddings h [B, D] and rank points c [C, D] are unit vectors, and `classes` [B] index c.
 """
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, softplus
 
-from orderlearn.methods.baselines.estimator import Estimator, Neighbours
-from orderlearn.models.card import Card
+from orderlearn.methods.baselines.baseline import Baseline
+from orderlearn.methods.baselines.neighbours import NeighbourCard, Neighbours, NeighbourSettings
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import mlp
 
@@ -46,13 +48,19 @@ def centre_loss(h: Tensor, c: Tensor, classes: Tensor) -> Tensor:
     return (h - c[classes]).norm(dim=1).mean()
 
 
-class GeometricOrder(Estimator):
-    def __init__(self, card: Card) -> None:
+class GeometricOrder(Baseline):
+    label, settings_type, card_type = "GOL", NeighbourSettings, NeighbourCard
+
+    def __init__(self, card: NeighbourCard) -> None:
         super().__init__(card)
-        assert card.neighbours is not None
         self.head = mlp([self.extractor.width, *card.head.hidden])
         self.points = nn.Parameter(0.02 * torch.randn(len(card.ranks), card.head.hidden[-1]))
         self.neighbours = Neighbours(card.neighbours)
+
+    @classmethod
+    def own_fields(cls, examples: Examples, settings: NeighbourSettings) -> dict[str, Any]:
+        # In a small set, many neighbours would pull every estimate to the mean.
+        return {"neighbours": settings.neighbours or min(100, max(3, len(examples) // 50))}
 
     def loss(self, examples: Examples, batch: np.ndarray) -> Tensor:
         x = examples[batch]

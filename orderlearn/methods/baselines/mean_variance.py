@@ -19,4 +19,5 @@ def mean_variance_loss(logits: Tensor, classes: Tensor) -> Tensor:
 
 
 class MeanVariance(Dex):
+    label = "MV"
     criterion = staticmethod(mean_variance_loss)

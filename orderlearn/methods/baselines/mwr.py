@@ -3,20 +3,24 @@
 A rank's *position* is the rank itself, its logarithm or its quantile, as the scale says.
 """
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from orderlearn.methods.baselines.estimator import Estimator, Neighbours
-from orderlearn.models.card import Card
+from orderlearn.methods.baselines.baseline import Baseline
+from orderlearn.methods.baselines.neighbours import NeighbourCard, Neighbours, NeighbourSettings
+from orderlearn.methods.method import Task
+from orderlearn.order.defaults import choose_order
 from orderlearn.order.relations import Order
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import mlp
 
 ITERATIONS = 10
-# Of the inputs: far below a window, around its low end, inside, around its high end, far above.
+# The zones of an input: far below a window, around its low end, inside, around its top, far above.
 ZONE_EDGES, ZONE_SHARES = (-1.5, -0.5, 0.5, 1.5), (0.1, 0.2, 0.4, 0.2, 0.1)
-# Bounds on the search for a window's pair, which is cubic otherwise.
+# These limit the search for a window's best pair, which would otherwise take cubic time.
 CANDIDATES, JUDGES = 16, 256
 
 
@@ -43,36 +47,55 @@ def windows(positions: Tensor, occupied: Tensor, tau: float) -> Tensor:
 
 
 def regression_loss(estimates: Tensor, rho: Tensor) -> Tensor:
-    """The squared error against the clipped ρ. Each zone weighs its share, however full it is."""
+    """The squared error against the clipped ρ. Each zone has a fixed share of the weight."""
     zones = torch.bucketize(rho, torch.tensor(ZONE_EDGES).to(rho))
     shares = torch.tensor(ZONE_SHARES).to(rho)
     weights = (shares / zones.flatten().bincount(minlength=len(shares)))[zones]
     return (weights * (estimates - rho.clamp(-1, 1)).square()).sum() / weights.sum()
 
 
-class MovingWindow(Estimator):
+class WindowSettings(NeighbourSettings):
+    window: Order = Order()
+
+
+class WindowCard(NeighbourCard):
+    window: Order
+
+
+class MovingWindow(Baseline):
+    label, settings_type, card_type = "MWR (global)", WindowSettings, WindowCard
     positions: Tensor
     pairs: Tensor
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: WindowCard) -> None:
         super().__init__(card)
-        assert card.window is not None and card.neighbours is not None
         self.tau, width, hidden = card.window.tau, self.extractor.width, card.head.hidden
         positions = positions_of(self.ranks, card.window)
         self.register_buffer("positions", torch.tensor(positions - positions[0]).float(), False)
-        # The first layer is linear in the three features, so it is paid per image.
+        # The first layer is linear in the three features, so each is multiplied once, not per pair.
         self.input, self.window = nn.Linear(width, hidden[0]), nn.Linear(2 * width, hidden[0])
         self.rest = mlp([*hidden, 1])
         self.neighbours = Neighbours(card.neighbours)
         # Each class's two references, as rows of the neighbours.
         self.register_buffer("pairs", torch.zeros(len(self.ranks), 2, dtype=torch.long))
 
+    @classmethod
+    def choose_settings(cls, task: Task, options: dict[str, Any]) -> dict[str, Any]:
+        scale, tau = options.pop("scale", None), options.pop("tau", None)
+        window = choose_order(task.labels, task.are_ages, scale, tau)
+        return {"window": window} | super().choose_settings(task, options)
+
+    @classmethod
+    def own_fields(cls, examples: Examples, settings: WindowSettings) -> dict[str, Any]:
+        window = settings.window.fitted_to(examples.labels)
+        return {"window": window, "neighbours": settings.neighbours or 5}
+
     def forward(self, x: Tensor, pairs: Tensor) -> Tensor:
         """ρ̂ of features x [..., D] between references [..., 2, D]. The two broadcast."""
         return self.rest((self.input(x) + self.window(pairs.flatten(-2))).relu()).tanh()[..., 0]
 
     def loss(self, examples: Examples, batch: np.ndarray) -> Tensor:
-        """Every image of the batch meets a random pair of the window around each."""
+        """Compare each image of the batch with a random reference pair for each image's window."""
         classes = self.classes(examples)
         ends = windows(self.positions, classes.unique(), self.tau)[classes[batch]]
         sizes, by_class = classes.bincount(), classes.argsort(stable=True)

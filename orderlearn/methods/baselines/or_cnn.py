@@ -18,6 +18,7 @@ def ranks_passed(logits: Tensor) -> Tensor:
 
 
 class OrCnn(Dex):
+    label = "OR-CNN"
     criterion = staticmethod(ordinal_loss)
 
     def __init__(self, card: Card) -> None:

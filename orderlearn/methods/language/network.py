@@ -2,30 +2,36 @@
 
 import numpy as np
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from orderlearn.methods.baselines.dex import expectation
+from orderlearn.methods.method import Method
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.training.extractor import Extractor, in_batches
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.ranker import Ranker
 
 
-class LanguageNetwork(Ranker):
-    """It keeps the rank features, and so needs no text tower."""
+class LanguageCard(Card):
+    projection: tuple[int, int]  # the widths of the pooled image features and of the shared space
+    ordinality: dict[str, float] = Field({})  # of the rank features, overall and by window
 
+
+class LanguageNetwork(Method):
+    """A model stores its rank features, so it needs no text encoder to predict."""
+
+    card_type = LanguageCard
     rank_features: Tensor
     scale: Tensor
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: LanguageCard) -> None:
         super().__init__(card)
-        assert card.projection is not None
         pooled, shared = card.projection
         self.extractor = Extractor(card)
         self.projection = nn.Linear(pooled, shared, bias=False)
-        # It starts at zero, so that the image features start as the model's own.
+        # The adapter starts at zero, so training starts from the pretrained image features.
         self.adapter = nn.Linear(self.extractor.width, shared) if card.head.width else None
         for parameter in self.adapter.parameters() if self.adapter else ():
             nn.init.zeros_(parameter)

@@ -1,4 +1,4 @@
-"""Rank prompts: one sentence a rank, of which some embeddings are learnt."""
+"""Rank prompts: a sentence for each rank, in which some word embeddings are learnt."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ class MixedPrompts(Prompts):
         span = words.any(0)
         before = embeddings[:, span]
         after = (1 - self.alpha) * before + self.alpha * self.mixer(before)
-        # A shorter sentence has its end mark in this span, and that stays.
+        # The end mark of a shorter sentence falls in this span, and must not be changed.
         embeddings[:, span] = torch.where(words[:, span, None], after, before)
         return embeddings
 
@@ -72,15 +72,12 @@ class InterpolatedPrompts(Prompts):
         return embeddings
 
 
-def create_prompts(tower: TextTower, names: Sequence[str], settings: PromptSettings) -> Prompts:
+def check_distinct(tower: TextTower, names: Sequence[str]) -> None:
+    """Refuse ranks whose names the tokenizer turns into the same tokens."""
     seen: dict[tuple[int, ...], int] = {}
     for place, ids in enumerate(tower.read(names).ids.tolist()):
         if (first := seen.setdefault(tuple(ids), place)) != place:
             raise UserError(
-                f"To this text tower, the ranks {names[first]!r} and {names[place]!r} read alike. "
+                f"To the tokenizer, the ranks {names[first]!r} and {names[place]!r} read alike. "
                 "Name them in plain words, or pick another method."
             )
-    if settings.method in ("ordinalclip", "l2rclip_i"):
-        return InterpolatedPrompts(tower, names, settings)
-    plain = settings.method == "zero_shot" or settings.ablation == "no_rankformer"
-    return (Prompts if plain else MixedPrompts)(tower, names, settings)

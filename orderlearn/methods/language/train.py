@@ -1,54 +1,23 @@
-"""L2RCLIP's two stages, OrdinalCLIP's one, and zero-shot's none."""
+"""The training loops: L2RCLIP's two stages, and OrdinalCLIP's single one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from orderlearn.core.hardware import autocast, device
+from orderlearn.core.hardware import autocast
 from orderlearn.core.progress import batched
 from orderlearn.methods.language import losses
 from orderlearn.methods.language.network import LanguageNetwork
-from orderlearn.methods.language.prompts import Prompts, create_prompts
+from orderlearn.methods.language.prompts import Prompts
 from orderlearn.methods.language.settings import PromptSettings
-from orderlearn.methods.language.tower import TextTower
-from orderlearn.methods.language.words import rank_words
-from orderlearn.order.ordinality import ordinality_scores
-from orderlearn.order.ranks import nearest_rank
 from orderlearn.training.checkpoints import checkpointed
 from orderlearn.training.examples import Examples
-from orderlearn.training.loop import Descent, batches, minimise
-from orderlearn.training.ranker import new_card
+from orderlearn.training.loop import Trainer, batches, minimise
 from orderlearn.training.settings import Schedule
-
-
-def train_language(
-    examples: Examples, settings: PromptSettings, grades: Sequence[str] = ()
-) -> LanguageNetwork:
-    tower = TextTower(examples.inputs.preprocessing.encoder.encoder, settings.tokens)
-    card = new_card(settings.method, examples, settings.head)
-    network = LanguageNetwork(card.but(projection=tower.projection.T.shape)).to(device())
-    network.projection.load_state_dict({"weight": tower.projection})
-    network.scale = tower.scale
-    network.extractor.standardise_on(examples.inputs, examples.rows)
-    prompts = create_prompts(tower, rank_words(card.ranks, grades), settings)
-    classes = torch.as_tensor(nearest_rank(examples.labels, np.array(card.ranks)), device=device())
-    two_stages = settings.method in ("l2rclip", "l2rclip_i")
-    if two_stages:
-        stage_1(network, prompts, examples, classes, settings)
-    elif settings.method == "ordinalclip":
-        one_stage(network, prompts, examples, classes, settings)
-    with torch.no_grad():  # in fp32, since neighbouring ranks differ by little
-        network.rank_features = prompts()
-    if two_stages:
-        stage_2(network, examples, classes, settings)
-    scores = ordinality_scores(network.rank_features.cpu().numpy())
-    network.card = network.card.but(ordinality=scores)
-    return network.eval()
 
 
 def stage_1(
@@ -92,13 +61,13 @@ def one_stage(
     settings: PromptSettings,
 ) -> None:
     """Train the prompts and the image side together."""
-    descent = Descent(network.train(), settings, settings.steps(len(examples)))
+    trainer = Trainer(network.train(), settings, settings.steps(len(examples)))
 
     def learn(batch: np.ndarray, r: Tensor) -> None:
         x, y = examples[batch].augmented(), classes[batch]
-        descent.step(lambda: losses.ordinalclip_loss(network.logits(network(x), r), y))
+        trainer.step(lambda: losses.ordinalclip_loss(network.logits(network(x), r), y))
 
-    tune_prompts(prompts, learn, len(examples), settings, settings, descent)
+    tune_prompts(prompts, learn, len(examples), settings, settings, trainer)
 
 
 def tune_prompts(
@@ -107,12 +76,15 @@ def tune_prompts(
     count: int,
     schedule: Schedule,
     settings: PromptSettings,
-    *also_trained: Descent,
+    *also_trained: Trainer,
 ) -> None:
-    """`learn` leaves a batch's gradient on the rank features. The tower, the cost, runs seldom."""
+    """Train the prompts. `learn` adds one batch's gradient to the rank features that it is given.
+
+    The text encoder is the slow part, so it runs once for many batches.
+    """
     steps = schedule.steps(count)
     every = math.ceil(steps / (settings.tower_steps or steps))
-    descent = Descent(prompts, settings.prompt_schedule, math.ceil(steps / every))
+    trainer = Trainer(prompts, settings.prompt_schedule, math.ceil(steps / every))
 
     def loss_of(group: list[np.ndarray]) -> Tensor:
         with autocast():
@@ -123,5 +95,5 @@ def tune_prompts(
         assert held.grad is not None
         return (r * held.grad).sum() / len(group)
 
-    for group in checkpointed(batched(batches(count, schedule), every), descent, *also_trained):
-        descent.step(partial(loss_of, group))
+    for group in checkpointed(batched(batches(count, schedule), every), trainer, *also_trained):
+        trainer.step(partial(loss_of, group))

@@ -23,7 +23,7 @@ def adapt(
     # One chain: a small set would leave each of several with too few ranks.
     network.name_chains(examples.chain_names)
     ranks, median = tuple(ranks_of(examples.labels)), float(np.median(examples.labels))
-    network.card = network.card.but(
+    network.card = network.card.with_changes(
         ranks=ranks, median=median, chains_by=None, radii=(), posterior=None
     )
     instances = extract(network, examples)
@@ -32,7 +32,9 @@ def adapt(
         drawn = torch.randperm(len(examples), generator=torch.Generator())[:MOST_REFERENCES].numpy()
         everything = settings.model_copy(update={"keep": MOST_REFERENCES})
         chosen = select(network, examples[drawn], instances.take(drawn), everything)
-        network.card = network.card.but(posterior=_best_rule(network, subjects[drawn][chosen]))
+        network.card = network.card.with_changes(
+            posterior=_best_rule(network, subjects[drawn][chosen])
+        )
     if network.card.posterior is None:
         select(network, examples, instances, settings)
 

@@ -7,14 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, linear, normalize
 
-from orderlearn.models.card import Card
+from orderlearn.methods.method import Method
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.relations import Order, Relation
 from orderlearn.training.extractor import Extractor, mean_and_std, mlp
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.ranker import Ranker
 
-METHOD = "order"
 INCOMPARABLE = -100  # the target that cross_entropy ignores
 
 
@@ -38,7 +37,7 @@ class TernaryClassifier(nn.Module):
             yield part, self._pairs(left[part], right).log_softmax(1)
 
     def _halves(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
-        # W[x; y] = W₁x + W₂y, so the first layer is paid per image and not per pair.
+        # W[x; y] = W₁x + W₂y, so the first layer runs once per image, and not once per pair.
         left, right = self.first.weight.chunk(2, 1)
         return linear(x, left, self.first.bias), linear(y, right)
 
@@ -47,10 +46,12 @@ class TernaryClassifier(nn.Module):
         return self.rest((left[:, None] + right).relu_()).transpose(1, 2).contiguous()
 
 
-class OrderNetwork(Ranker):
+class OrderNetwork(Method):
+    label, card_type = "Order learning", OrderCard
+    card: OrderCard
     reference_features: Tensor
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: OrderCard) -> None:
         super().__init__(card)
         self.extractor = Extractor(card)
         self.comparator = TernaryClassifier(self.extractor.width, card.head.hidden)
@@ -60,12 +61,11 @@ class OrderNetwork(Ranker):
 
     @property
     def order(self) -> Order:
-        assert self.card.order is not None
         return self.card.order
 
     def name_chains(self, names: tuple[str, ...]) -> None:
         """Start a new type classifier, if there is more than one chain."""
-        self.card = self.card.but(chains=names)
+        self.card = self.card.with_changes(chains=names)
         widths = [self.extractor.width, *self.card.head.hidden, len(names)]
         self.type_classifier = mlp(widths).to(self.extractor.mean) if len(names) > 1 else None
 
@@ -79,7 +79,7 @@ class OrderNetwork(Ranker):
         return self.compared(self.extractor.extract(inputs, rows))
 
     def compared(self, x: Tensor) -> Outcomes:
-        """Features [N, D] against every reference."""
+        """Compare images, given as features [N, D], with every reference."""
         values = np.empty((len(x), len(self.reference_features), len(Relation)), np.float16)
         for part, log_p in self.comparator.log_probabilities(x, self.reference_features):
             values[part] = log_p.exp().half().transpose(1, 2).cpu().numpy()
@@ -112,6 +112,6 @@ def comparator_loss(logits: Tensor, relations: Tensor) -> Tensor:
 
 
 def likeness(x: Tensor, references: Tensor) -> Tensor:
-    """Cosines [N, M] of features, once what all the references share is taken out."""
+    """Return the cosines [N, M] of features that are standardised on the references."""
     mean, std = mean_and_std(references)
     return normalize((x - mean) / std) @ normalize((references - mean) / std).T

@@ -45,7 +45,7 @@ def select(
         for index, place in zip(members[best], places, strict=True):
             chosen.append(index)
             references.append((examples.images[index], examples.labels[index], chain, place))
-    network.card = network.card.but(references=references)
+    network.card = network.card.with_changes(references=references)
     network.reference_features = instances.features[chosen]
     return np.array(chosen)
 

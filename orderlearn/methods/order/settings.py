@@ -1,6 +1,6 @@
 """Settings of the `pretrain`, `select_references` and `adapt` stages."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
@@ -10,7 +10,7 @@ from orderlearn.training.settings import OnData, Schedule, Training
 
 
 class PretrainSettings(Order, Training):
-    pass
+    method: Literal["order"] = "order"
 
 
 class Selection(Settings):

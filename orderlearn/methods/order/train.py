@@ -5,12 +5,11 @@ import torch
 from torch import Tensor
 
 from orderlearn.core.hardware import device
-from orderlearn.methods.order.network import INCOMPARABLE, METHOD, OrderNetwork
+from orderlearn.methods.order.network import INCOMPARABLE, OrderNetwork
 from orderlearn.methods.order.settings import FineTuning, PretrainSettings
 from orderlearn.order.relations import Order
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import minimise
-from orderlearn.training.ranker import new_card
 
 
 def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
@@ -22,14 +21,14 @@ def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
 
 
 def untrained(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
-    card, order = new_card(METHOD, examples, settings.head), settings.fitted_to(examples.labels)
-    network = OrderNetwork(card.but(order=order, chains_by=settings.chains)).to(device())
+    card = OrderNetwork.new_card(examples, settings, order=settings.fitted_to(examples.labels))
+    network = OrderNetwork(card).to(device())
     network.extractor.standardise_on(examples.inputs, examples.rows)
     return network
 
 
 def all_pairs_loss(network: OrderNetwork, x: Examples) -> Tensor:
-    """Every image of a batch is a reference for the others: B² pairs from B extractions."""
+    """Compare every image of a batch with all the others, which gives B² pairs for B images."""
     features = network.extractor(x.augmented())
     return network.loss(features, features, comparable_relations(x, x, network.order), x.chains)
 
@@ -37,7 +36,7 @@ def all_pairs_loss(network: OrderNetwork, x: Examples) -> Tensor:
 def fine_tune(
     network: OrderNetwork, examples: Examples, references: Examples, settings: FineTuning
 ) -> None:
-    """Each batch meets an equally large draw from the references."""
+    """Train on each batch against an equally large random sample of the references."""
 
     def loss_of(batch: np.ndarray) -> Tensor:
         x, y = examples[batch], references[torch.randperm(len(references))[: len(batch)].numpy()]

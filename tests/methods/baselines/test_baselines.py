@@ -4,11 +4,7 @@ import pytest
 import torch
 
 from orderlearn.methods.baselines import dex, mean_variance, or_cnn
-from orderlearn.methods.baselines.network import BASELINES, BaselineNetwork, train_baseline
-from orderlearn.methods.baselines.settings import BaselineSettings
-from orderlearn.training.examples import Examples
-from orderlearn.training.loop import seed_everything
-from tests.support.features import QUICK, error, made_up, predictions
+from tests.support.features import QUICK, error, made_up, predictions, trained
 
 # Its mean is 1.25, and its variance 0.6875.
 LOGITS = torch.tensor([[0.25, 0.25, 0.5]]).log()
@@ -33,20 +29,15 @@ def test_or_cnn_by_hand():
     assert or_cnn.ordinal_loss(logits, torch.tensor([1])).item() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("method", BASELINES)
-def test_each_learns_and_is_loaded_again(method, tmp_path):
+@pytest.mark.parametrize("method", ["mv", "dex", "or_cnn", "mwr", "gol"])
+def test_each_learns(method):
     inputs, fold = made_up()
-    seed_everything(0)
-    settings = BaselineSettings(**QUICK, method=method)
-    train_baseline(Examples.of(inputs, fold), settings).save(tmp_path)
-    assert error(predictions(BaselineNetwork.load(tmp_path), inputs, fold)) < 1
+    assert error(predictions(trained(method, inputs, fold, **QUICK), inputs, fold)) < 1
 
 
 def test_with_chains_each_test_image_goes_to_its_true_group_s_model():
     inputs, fold = made_up(shift=4)
     inputs.data[:, 1] = 0  # the features no longer tell the group
-    seed_everything(0)
-    settings = BaselineSettings(**QUICK, min_steps=300, chains="group")
-    network = train_baseline(Examples.of(inputs, fold, "group"), settings)
+    network = trained("mv", inputs, fold, **QUICK, min_steps=300, chains="group")
     assert error(predictions(network, inputs, fold)) < 1
     assert error(predictions(network, inputs, fold.assign(group="old"))) > 2

@@ -6,12 +6,11 @@ import transformers
 from torch.nn.functional import linear, normalize
 
 from orderlearn import UserError
-from orderlearn.methods.language.prompts import create_prompts
 from orderlearn.methods.language.rankformer import RankFormer, equal_mlp, interpolation_weights
 from orderlearn.methods.language.settings import PromptSettings
 from orderlearn.methods.language.tower import TextTower
 from orderlearn.methods.language.words import rank_words
-from tests.support.language import random_model
+from tests.support.language import create_prompts, random_model
 
 NAMES = ["8", "9", "10", "11", "100"]
 

@@ -12,17 +12,15 @@ from orderlearn.data.images.crops import encode_crop
 from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.methods.language.network import LanguageNetwork
-from orderlearn.methods.language.prompts import create_prompts
+from orderlearn.methods.language.methods import L2rclip
 from orderlearn.methods.language.settings import PromptSettings
 from orderlearn.methods.language.tower import TextTower
-from orderlearn.methods.language.train import train_language, tune_prompts
-from orderlearn.training.examples import Examples
+from orderlearn.methods.language.train import tune_prompts
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.loop import seed_everything
 from orderlearn.training.settings import Schedule
+from tests.support import features
 from tests.support.features import PREPROCESSING, error, made_up, predictions
-from tests.support.language import random_model
+from tests.support.language import create_prompts, random_model
 
 QUICK = {
     "dropout": 0,
@@ -45,8 +43,7 @@ def trained(clip, **settings):
     inputs, fold = made_up()
     angles = (inputs.data[:, :1] - 30) / 10 + np.arange(32, dtype=np.float32)
     inputs = on(clip, np.hstack([inputs.data, np.cos(angles)]))
-    seed_everything(0)
-    network = train_language(Examples.of(inputs, fold), PromptSettings(**QUICK | settings))
+    network = features.trained(settings.pop("method", "l2rclip"), inputs, fold, **QUICK | settings)
     return network, inputs, fold
 
 
@@ -77,9 +74,7 @@ def test_zero_shot_has_the_library_s_own_image_features(kind, tmp_path):
     pixels = centre_pixels([encode_crop(draw_scene(s / 9, s)) for s in range(10)], settings)
     encoder, stock = create_encoder(settings), transformers.AutoModel.from_pretrained(model)
     inputs = on(model, encoder(pixels).detach().numpy())
-    network = train_language(
-        Examples.of(inputs, made_up(10)[1]), PromptSettings(method="zero_shot")
-    )
+    network = features.trained("zero_shot", inputs, made_up(10)[1])
     theirs = stock.get_image_features((pixels - encoder.mean) / encoder.std).pooler_output
     torch.testing.assert_close(network.extract(inputs, np.arange(10)), normalize(theirs))
     assert network.scale == stock.logit_scale.exp()
@@ -103,7 +98,7 @@ def test_a_saved_model_needs_no_text_tower(clip, tmp_path):
     network, inputs, fold = trained(str(copy), epochs=1, prompt_epochs=1)
     network.save(tmp_path / "model")
     shutil.rmtree(copy)
-    again = LanguageNetwork.load(tmp_path / "model")
+    again = L2rclip.load(tmp_path / "model")
     assert predictions(again, inputs, fold).equals(predictions(network, inputs, fold))
 
 

@@ -27,13 +27,13 @@ def test_the_posterior_median_mends_errors_that_follow_the_look(network, tmp_pat
     assert error(found) < 0.6 * by_mc
     network.save(tmp_path)
     assert predictions(OrderNetwork.load(tmp_path), inputs, fold).equals(found)
-    network.card = network.card.but(rule=Rule(votes="hard"))
+    network.card = network.card.with_changes(rule=Rule(votes="hard"))
     assert error(predictions(network, inputs, fold)) > 0.8 * by_mc
 
 
 def test_a_model_with_the_paper_s_rule_keeps_it(network):
     examples = Examples.of(*made_up(shift=3, seed=1))
-    network.card = network.card.but(rule=Rule(votes="hard"))
+    network.card = network.card.with_changes(rule=Rule(votes="hard"))
     adapt(network, examples, examples.rows, AdaptSettings())
     assert network.card.posterior is None
 

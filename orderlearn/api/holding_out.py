@@ -1,0 +1,57 @@
+"""Which of a user's images `fit` uses, and which of those it holds out."""
+
+import numpy as np
+import pandas as pd
+
+from orderlearn.api.preprocessor import name_skipped
+from orderlearn.core.errors import UserError, some
+from orderlearn.core.progress import note
+from orderlearn.data.sampling.rectify import rectify
+from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
+from orderlearn.data.sampling.splits import split
+from orderlearn.data.sampling.units import leaks
+
+
+def sampled(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
+    """Keep the test rows, and `count` others that are evenly spaced in the order of the labels."""
+    fitted = rows[rows["split"] != "test"]
+    if count is None or count >= len(fitted):
+        return rows
+    ordered = fitted.sample(frac=1, random_state=seed).sort_values("label", kind="stable")
+    kept = ordered.index[np.linspace(0, len(ordered) - 1, count).round().astype(int)]
+    note(f"Using {len(kept):,} of {len(fitted):,} images")
+    return rows.drop(fitted.index.difference(kept)).reset_index(drop=True)
+
+
+def hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Run the steps of the stages `rectify` and `sample`, and tell the user what they did."""
+    # A small set gives up a larger share, so that the error and the intervals mean something.
+    settings = SplitSettings(test=0, validation=0.2 if len(given) < 2000 else 0.1, seed=seed)
+    rectified, changes = rectify(given, RectifySettings())
+    rows, redone = split(given, rectified, None, settings, RectifySettings())
+    changes = redone if (given["split"] != "").any() else changes
+    changes = changes.merge(given.loc[given["problem"] == "", ["image", "split"]])
+    name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
+    if repaired := (changes["field"] == "label").sum():
+        note(f"{repaired:,} copies of a picture took the label that most of its copies have")
+    _describe(rows)
+    return rows
+
+
+def _describe(rows: pd.DataFrame) -> None:
+    sides = rows["side"].value_counts()
+    if "validation" not in sides:
+        raise UserError("No image can be held out: each shares a subject or picture with training")
+    if copies := len(rows) - rows["picture"].nunique():
+        note(f"{copies:,} images are copies of others")
+    note(", ".join(f"{count:,} {side}" for side, count in sides.items()))
+    if known := leaks(rows[rows["side"] != "test"], "subject", "validation").sum():
+        note(
+            f"{known:,} validation images share a subject with training, so on new subjects "
+            "the errors will be larger, and the intervals too narrow"
+        )
+    if leaked := (rows["leaked_picture"] | rows["leaked_person"]).sum():
+        note(f"{leaked:,} test images share a picture or a subject with the other sides")
+    trained = rows.loc[rows["side"] == "train", "label"]
+    if len(beyond := rows.loc[~rows["label"].between(trained.min(), trained.max()), "image"]):
+        note(f"No training label is as low or as high as those of {some(beyond)}")
