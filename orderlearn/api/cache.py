@@ -3,50 +3,150 @@
 import hashlib
 import os
 import shutil
-import time
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+import diskcache
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-ABANDONED_AFTER = 7 * 24 * 3600  # seconds
+from orderlearn.core.errors import UserError
+from orderlearn.core.files import remove
+from orderlearn.core.progress import note
+
+DEFAULT_GB = 10
+KEPT_FITS = 8  # the number of unfinished fits whose checkpoints are kept
+PATIENCE = 20  # seconds to wait for another run's write
 
 
 def location() -> Path | None:
     """The cache's own folder, or None if the cache is turned off."""
-    given = os.environ.get("ORDERLEARN_CACHE") or user_cache_path("orderlearn", appauthor=False)
-    return None if str(given).lower() == "off" else Path(given).expanduser() / "orderlearn-cache"
+    given = os.path.expandvars(os.environ.get("ORDERLEARN_CACHE", ""))
+    if given.lower() == "off":
+        return None
+    if given:
+        return Path(given, "orderlearn-cache").expanduser().absolute()
+    return user_cache_path("orderlearn", appauthor=False)
 
 
-def _private(name: str) -> Path:
-    """Create a folder inside the cache, which only this user can enter."""
-    root = location()
-    if root is None:
-        raise FileNotFoundError("The cache is turned off")
-    root.mkdir(0o700, parents=True, exist_ok=True)
-    root.chmod(0o700)
-    (root / name).mkdir(exist_ok=True)
-    return root / name
+def size_limit() -> int:
+    given = os.environ.get("ORDERLEARN_CACHE_GB") or DEFAULT_GB
+    with suppress(ValueError):
+        if 0 < float(given) < 1e9:
+            return round(float(given) * 1e9)
+    raise UserError(f"ORDERLEARN_CACHE_GB must be a positive number of gigabytes, not {given!r}")
+
+
+def digest(parts: Iterable[object]) -> bytes:
+    """Hash a series of byte strings, and of other values by their `repr`."""
+    total = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else ascii(part).encode()
+        total.update(hashlib.sha256(data).digest())
+    return total.digest()
+
+
+class Cache(ExitStack):
+    """Byte strings by key, inside a `with` block. After any failure it acts as if it were off."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: diskcache.Cache | None = None
+        self._root = location()
+        if self._root:
+            settings = {
+                "size_limit": size_limit(),
+                "eviction_policy": "least-recently-used",
+                "disk_min_file_size": 2**30,  # Values in files of their own could be orphaned.
+                "sqlite_mmap_size": 0,  # A disk error in a mapped file would kill the process.
+            }
+            with self._tolerating_failure():
+                folder = _private(self._root, "entries")
+                self._entries = diskcache.Cache(folder, PATIENCE, _BytesOnly, **settings)
+                self.callback(self._entries.close)
+                self._entries.cull()  # The limit may have been lowered.
+
+    def get(self, key: bytes) -> bytes | None:
+        with self._tolerating_failure():
+            if self._entries is not None and (entry := self._entries.get(key)):
+                # SQLite does not notice a damaged value, so each starts with its own hash.
+                return entry[32:] if entry[:32] == digest([key, entry[32:]]) else None
+        return None
+
+    def put(self, key: bytes, value: bytes) -> bytes:
+        with self._tolerating_failure():
+            if self._entries is not None:
+                self._entries.set(key, digest([key, value]) + value)
+        return value
+
+    @contextmanager
+    def _tolerating_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # A damaged database can fail in any way.
+            note(f"Going on without the cache in {self._root}: {str(error) or 'it is busy'}")
+            self._entries = None
+            self.close()
+            if self._root and type(error) is sqlite3.DatabaseError:  # It is damaged: start anew.
+                shutil.rmtree(self._root / "entries", ignore_errors=True)
+
+
+class _BytesOnly(diskcache.Disk):
+    """diskcache's own reader would unpickle any entry that claims to be a pickle."""
+
+    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
+        return value
 
 
 @contextmanager
 def checkpoint_folder(key: str) -> Iterator[Path | None]:
-    """A folder for one fit's checkpoints, which is deleted only when the block ends normally."""
+    """A folder for one fit's checkpoints, which is deleted only when the block ends normally.
+
+    It is None if the cache is off or unusable, or if a running fit has the same key.
+    """
     with ExitStack() as held:
-        folder: Path | None
-        try:
-            parent = _private("checkpoints")
-            for old in parent.glob("*/"):
-                with suppress(OSError), FileLock(f"{old}.lock", timeout=0):
-                    if time.time() - old.stat().st_mtime > ABANDONED_AFTER:
-                        shutil.rmtree(old)
-            folder = parent / hashlib.sha256(key.encode()).hexdigest()[:32]
-            held.enter_context(FileLock(f"{folder}.lock", timeout=0))
-            folder.mkdir(exist_ok=True)
-        except OSError:  # which includes the lock's Timeout
-            folder = None
+        folder = None
+        if root := location():
+            with suppress(OSError), _checkpoints(root) as parent:  # Timeout is an OSError.
+                own = parent / digest([key]).hex()[:32]
+                held.enter_context(FileLock(f"{own}.lock", timeout=0))
+                own.mkdir(exist_ok=True)
+                folder = own
+                _prune(parent, KEPT_FITS)
         yield folder
         if folder:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def clear(root: Path) -> None:
+    """Delete everything but the checkpoints of running fits."""
+    with _checkpoints(root) as parent:
+        _prune(parent, 0)
+    remove(root / "entries")
+
+
+@contextmanager
+def _checkpoints(root: Path) -> Iterator[Path]:
+    """Fits take their locks one at a time, so that an unused lock's file can be deleted safely."""
+    parent = _private(root, "checkpoints")
+    with FileLock(f"{parent}.lock", timeout=PATIENCE):
+        yield parent
+
+
+def _prune(parent: Path, keep: int) -> None:
+    newest = sorted(parent.glob("*/"), key=os.path.getmtime, reverse=True)[:keep]
+    for folder in {path.with_suffix("") for path in parent.iterdir()} - set(newest):
+        with suppress(Timeout):
+            with FileLock(f"{folder}.lock", timeout=0):
+                remove(folder)
+            remove(folder.with_suffix(".lock"))
+
+
+def _private(root: Path, name: str) -> Path:
+    """Create a folder inside the cache, which only this user can enter."""
+    root.mkdir(0o700, parents=True, exist_ok=True)
+    root.chmod(0o700)
+    (root / name).mkdir(exist_ok=True)
+    return root / name

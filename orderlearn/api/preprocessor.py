@@ -1,72 +1,217 @@
-"""From image files to a network's inputs: `align` and `embed`, in memory."""
+"""From image files to a network's inputs: the steps `align` and `embed`, with the user's cache."""
 
+import hashlib
+import json
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+import mmap
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from importlib.metadata import distributions
+from io import BytesIO
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import torch
 
+from orderlearn.api.cache import Cache, digest
+from orderlearn.core import hardware
 from orderlearn.core.errors import UserError, some
-from orderlearn.core.progress import note, progress
+from orderlearn.core.progress import batched, note, progress
 from orderlearn.data.datasets.manifest import as_manifest
-from orderlearn.data.faces.align import Crop, align
+from orderlearn.data.faces.align import BATCH, Crop, align
 from orderlearn.data.images.degrade import degraded
 from orderlearn.data.images.files import read_file
 from orderlearn.data.images.status import Status
 from orderlearn.data.sampling.pictures import with_pictures
 from orderlearn.data.sampling.rectify import with_crops
 from orderlearn.encoders.frozen import FrozenEncoder
+from orderlearn.encoders.hub import is_folder
 from orderlearn.models.card import Preprocessing
 from orderlearn.training.inputs import Inputs
+
+SOURCES = ("api/preprocessor.py", "core/**/*.py", "data/**/*.py", "encoders/**/*.py")
+LIBRARIES = (
+    *("numpy", "scipy", "torch", "torchvision", "transformers", "timm", "mtcnn", "pillow"),
+    *("pillow-heif", "pydicom", "tifffile", "imagecodecs", "opencv-python-headless"),
+)
+
+
+def code_digest(package: Path) -> bytes:
+    """Hash the code and the libraries' versions that cached results depend on."""
+    sources = [file.read_bytes() for pattern in SOURCES for file in sorted(package.glob(pattern))]
+    return digest([*sources, *([d.version for d in distributions(name=n)] for n in LIBRARIES)])
+
+
+CODE = code_digest(Path(__file__).parents[1])  # Read now, since the files may be edited later.
 
 
 class Dataset(NamedTuple):
     rows: pd.DataFrame  # the manifest, whose `row` indexes the other two
-    crops: list[bytes]
+    crops: Sequence[bytes]
     inputs: Inputs
 
 
 class Preprocessor:
+    """`crops` and `inputs` use no cache. The encoder is loaded only when it has work to do."""
+
     def __init__(self, preprocessing: Preprocessing) -> None:
-        self.preprocessing = preprocessing
-        settings, expected = preprocessing.encoder, preprocessing.checksum
-        self.frozen = None if settings.trained else FrozenEncoder(settings)
-        if self.frozen and expected is None:
-            self.preprocessing = preprocessing.model_copy(update={"checksum": self.frozen.checksum})
-        if (
-            self.frozen
-            and expected
-            and not math.isclose(self.frozen.checksum, expected, rel_tol=1e-6)
-        ):
-            raise UserError(
-                f"The weights of {settings.encoder} are not those that this model was trained on"
-            )
+        self._settings = preprocessing
+
+    @cached_property
+    def preprocessing(self) -> Preprocessing:
+        """The settings with the checksum of the encoder's weights, which the cache remembers."""
+        if self._settings.encoder.trained:
+            return self._settings
+        with Cache() as cache:
+            key = digest([self._encoder_key, "checksum"])
+            checksum = cache.get(key) or cache.put(key, str(self._encoder.checksum).encode())
+        return self._checked(float(checksum))
 
     def crops(self, paths: Iterable[Path]) -> Iterator[Crop]:
-        return align(((read_file(path), False) for path in paths), self.preprocessing.alignment)
+        return align(((read_file(path), False) for path in paths), self._settings.alignment)
 
     def inputs(self, crops: Iterable[bytes]) -> Inputs:
-        data = self.frozen(crops) if self.frozen else list(crops)
-        return Inputs(self.preprocessing, data)
+        if self._settings.encoder.trained:
+            return Inputs(self._settings, list(crops))
+        return Inputs(self._checked(self._encoder.checksum), self._encoder(crops))
 
     def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> Dataset:
-        """Read labelled images, and name those that cannot be used."""
-        found = list(progress(self.crops(map(Path, rows["path"])), "Reading images", len(rows)))
-        crops = [crop.bytes for crop in found]
-        index = pd.DataFrame([crop[:3] for crop in found], columns=Crop._fields[:3], dtype=str)
-        given = with_crops(as_manifest(rows), index.assign(image=rows["image"].to_numpy()))
-        name_skipped(given)
-        if (given["problem"] != "").all():
-            raise UserError("None of the images can be used")
-        _name_remarks(rows["image"], found)
-        inputs = self.inputs(progress(crops, "Embedding"))
-        views = [crops[row] for row in self.preprocessing.encoder.degraded_rows(len(crops))]
-        if self.frozen and views and to_train:
-            features = self.frozen(map(degraded, progress(views, "Degrading")))
-            inputs = replace(inputs, degraded=features)
-        return Dataset(with_pictures(given, crops), crops, inputs)
+        """Read labelled images through the cache, and name those that cannot be used."""
+        preprocessing = self.preprocessing  # A wrong encoder is refused before any image is read.
+        with Cache() as cache:
+            found = self._cached_crops(cache, map(Path, rows["path"]))
+            crops = _CropFile(progress(found, "Reading images", len(rows)))
+            index = pd.DataFrame(crops.details, columns=Crop._fields[:3], dtype=str)
+            index = index.assign(image=rows["image"].to_numpy())
+            given = with_crops(as_manifest(rows), index)
+            name_skipped(given)
+            if (given["problem"] != "").all():
+                raise UserError("None of the images can be used")
+            _name_remarks(index)
+            if preprocessing.encoder.trained:
+                inputs = Inputs(preprocessing, crops)
+            else:
+                features = self._features(cache, crops, range(len(crops)), bytes, "Embedding")
+                chosen = preprocessing.encoder.degraded_rows(len(crops) if to_train else 0)
+                views = (
+                    self._features(cache, crops, chosen, degraded, "Degrading") if chosen else None
+                )
+                inputs = Inputs(preprocessing, features, views)
+            return Dataset(_with_cached_pictures(cache, given, crops), crops, inputs)
+
+    @cached_property
+    def _encoder(self) -> FrozenEncoder:
+        encoder = FrozenEncoder(self._settings.encoder)
+        self._checked(encoder.checksum)
+        return encoder
+
+    def _checked(self, checksum: float) -> Preprocessing:
+        """Record the checksum if there is none yet, and otherwise refuse other weights."""
+        if self._settings.checksum is None:
+            self._settings = self._settings.model_copy(update={"checksum": checksum})
+        elif not math.isclose(checksum, self._settings.checksum, rel_tol=1e-6):
+            name = self._settings.encoder.encoder
+            raise UserError(f"The weights of {name} are not those that this model was trained on")
+        return self._settings
+
+    @cached_property
+    def _encoder_key(self) -> bytes:
+        """Identify the encoder, without loading it if its name or its files are enough."""
+        settings = self._settings.encoder
+        name, weights = settings.encoder, list[object]()
+        if name != "small" and is_folder(name, settings.revision):
+            for path in sorted(Path(name).glob("*")):
+                with suppress(OSError), path.open("rb") as file:
+                    weights += [path.name, hashlib.file_digest(file, "sha256").digest()]
+        elif name != "small" and not re.fullmatch("[0-9a-f]{40}", settings.revision or ""):
+            weights = [self._encoder.checksum]  # Only a commit always means the same weights.
+        return digest(
+            [CODE, _arithmetic(), settings.model_dump(exclude={"degrade_every"}), weights]
+        )
+
+    def _cached_crops(self, cache: Cache, paths: Iterable[Path]) -> Iterator[Crop]:
+        alignment = self._settings.alignment
+        context = digest([CODE, _arithmetic(), alignment.model_dump()])
+        for files in batched(map(read_file, paths), BATCH):
+            keys = [digest([context, file]) for file in files]
+            entries = [cache.get(key) for key in keys]
+            missing = [file for file, entry in zip(files, entries, strict=True) if not entry]
+            made = align(((file, False) for file in missing), alignment)
+            for key, entry in zip(keys, entries, strict=True):
+                if entry:
+                    header, _, data = entry.partition(b"\n")
+                    status, reason, pixels = json.loads(header)
+                    crop = Crop(Status(status), reason, pixels, data)
+                elif (crop := next(made)).status != Status.UNREADABLE:
+                    cache.put(key, json.dumps(crop[:3]).encode() + b"\n" + crop.bytes)
+                yield crop
+
+    def _features(
+        self,
+        cache: Cache,
+        crops: Sequence[bytes],
+        rows: range,
+        view: Callable[[bytes], bytes],
+        title: str,
+    ) -> np.ndarray:
+        """Features [len(rows), D] of a view of these crops, each stored as soon as it is made."""
+        keys = {row: digest([self._encoder_key, view.__name__, crops[row]]) for row in rows}
+        found = {key: cache.get(key) or b"" for key in keys.values()}
+        if missing := {key: row for row, key in keys.items() if not found[key]}:
+            # A feature's last bit can depend on the size of its batch, though not on the other
+            # images in it. Filling up the last batch makes it the same in every run.
+            views = chain((view(crops[row]) for row in missing.values()), repeat(crops[0]))
+            made = chain.from_iterable(self._encoder._batches(views))
+            for key in progress(missing, title):
+                found[key] = cache.put(key, next(made).tobytes())
+        joined = bytearray().join(found[key] for key in keys.values())
+        return np.frombuffer(joined, np.float16).reshape(len(rows), -1)
+
+
+class _CropFile(Sequence[bytes]):
+    """Crops in an anonymous temporary file, which the system deletes even after a kill."""
+
+    def __init__(self, crops: Iterable[Crop]) -> None:
+        self.details, self._ends = [], [0]
+        try:
+            with tempfile.TemporaryFile() as file:
+                for crop in crops:
+                    self.details.append(crop[:3])
+                    self._ends.append(self._ends[-1] + file.write(crop.bytes))
+                file.write(b"\0")  # An empty file cannot be mapped.
+                file.flush()
+                self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise UserError(f"Cannot keep the crops in the folder TMPDIR: {error}") from None
+
+    def __len__(self) -> int:
+        return len(self.details)
+
+    def __getitem__(self, row: int) -> bytes:  # type: ignore[override]
+        row = range(len(self))[row]
+        return self._bytes[self._ends[row] : self._ends[row + 1]]
+
+
+def _arithmetic() -> tuple[object, ...]:
+    """What decides the number format and the kernels, and so the last bits of the results."""
+    gpu = hardware.device().type == "cuda" and torch.cuda.get_device_name()
+    cpu = torch.backends.cpu.get_cpu_capability()
+    return gpu, cpu, hardware.gains_from_bf16(), hardware.gains_from_int8()
+
+
+def _with_cached_pictures(cache: Cache, given: pd.DataFrame, crops: _CropFile) -> pd.DataFrame:
+    key = digest(chain([CODE, given[["image", "row", "digest"]].to_numpy().tolist()], crops))
+    entry = cache.get(key)
+    if not entry:
+        added = with_pictures(given, crops).filter(["picture", "fingerprint"])
+        entry = cache.put(key, added.to_parquet())
+    return given.assign(**pd.read_parquet(BytesIO(entry)))
 
 
 def name_skipped(rows: pd.DataFrame) -> None:
@@ -77,9 +222,8 @@ def name_skipped(rows: pd.DataFrame) -> None:
         note(f"Skipped {count}, {problem}: {some(named['image'], 10)}")
 
 
-def _name_remarks(images: pd.Series, crops: list[Crop]) -> None:
+def _name_remarks(index: pd.DataFrame) -> None:
     """A usable image may still have a remark, such as that it has further pages."""
-    remarks = [crop.reason if crop.status == Status.OK else "" for crop in crops]
-    for remark, named in images.groupby(remarks):
+    for remark, named in index[index["status"] == Status.OK].groupby("reason")["image"]:
         if remark:
             note(f"Note on {len(named):,}, {remark}: {some(named, 3)}")

@@ -2,13 +2,14 @@
 
 import click
 
+from orderlearn.cli.cache import cache
 from orderlearn.cli.models import adapt, compare, evaluate, fit, predict
 from orderlearn.cli.pipeline import init, repro
 from orderlearn.core.startup import spare_the_collector
 
 
 @click.group(
-    commands=[fit, predict, compare, evaluate, adapt, init, repro],
+    commands=[fit, predict, compare, evaluate, adapt, cache, init, repro],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="orderlearn")
