@@ -16,15 +16,15 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from orderlearn.copies.descriptors import DIMENSIONS
-from orderlearn.copies.fingerprints import fingerprints, recognised
-from orderlearn.copies.grouping import SHORTLIST, group_copies
-from orderlearn.copies.neighbours import neighbours
-from orderlearn.faces.align import align
-from orderlearn.faces.settings import AlignSettings
-from orderlearn.images.crops import decode_crop
-from orderlearn.sampling.pictures import with_pictures
-from orderlearn.sampling.units import leaks
+from orderlearn.data.copies.descriptors import DIMENSIONS
+from orderlearn.data.copies.fingerprints import fingerprints, recognised
+from orderlearn.data.copies.grouping import SHORTLIST, group_copies
+from orderlearn.data.copies.neighbours import neighbours
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
+from orderlearn.data.images.crops import decode_crop
+from orderlearn.data.sampling.pictures import with_pictures
+from orderlearn.data.sampling.units import leaks
 from tests.support.copies import COPIES, crop_of, saved, views
 
 EACH = 50  # images for each kind of copy

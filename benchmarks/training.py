@@ -13,18 +13,18 @@ from torch.nn.functional import cross_entropy
 from benchmarks.clock import timed
 from benchmarks.data import crops_of
 from benchmarks.scoring import concatenated
-from orderlearn.comparator.network import OrderNetwork
-from orderlearn.comparator.references import extract, select
-from orderlearn.comparator.settings import PretrainSettings, Selection
-from orderlearn.comparator.train import all_pairs_loss, untrained
+from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.estimate import estimate
-from orderlearn.faces.settings import AlignSettings
+from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.order.references import extract, select
+from orderlearn.methods.order.settings import PretrainSettings, Selection
+from orderlearn.methods.order.train import all_pairs_loss, untrained
 from orderlearn.models.card import Preprocessing
 from orderlearn.order.metrics import mae
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.loop import Descent, batches, seed_everything
+from orderlearn.training.loop import Trainer, batches, seed_everything
 
 TARGET, VALIDATION, CANDIDATES, EVERY = 6.5, 600, 600, 25
 ENCODER = EncoderSettings(encoder="timm/resnet18.a1_in1k", size=64, depths=1, trained=True)
@@ -41,7 +41,7 @@ def compare(rows: pd.DataFrame) -> dict[str, float]:
         examples[part] for part in np.split(rows["row"].to_numpy(), [VALIDATION])
     )
     ours, our_steps = _race(all_pairs_loss, training, validation)
-    with mock.patch("orderlearn.encoders.hardware.gains_from_bf16", return_value=False):
+    with mock.patch("orderlearn.core.hardware.gains_from_bf16", return_value=False):
         peer, peer_steps = _race(partial(_one_partner_loss, training), training, validation)
     return {
         "ours": ours,
@@ -66,11 +66,11 @@ def _race(loss: Loss, training: Examples, validation: Examples) -> tuple[float, 
     """The seconds and steps of training until the target is met. Validating is not timed."""
     seed_everything(0)
     network, seconds = untrained(training, SETTINGS), 0.0
-    descent = Descent(network, SETTINGS, SETTINGS.steps(len(training)))
+    trainer = Trainer(network, SETTINGS, SETTINGS.steps(len(training)))
     for batch in batches(len(training), SETTINGS):
-        seconds += timed(descent.step, partial(loss, network.train(), training[batch]))[0]
-        if descent.done % EVERY == 0 and _error(network, training, validation) <= TARGET:
-            return seconds, descent.done
+        seconds += timed(trainer.step, partial(loss, network.train(), training[batch]))[0]
+        if trainer.done % EVERY == 0 and _error(network, training, validation) <= TARGET:
+            return seconds, trainer.done
     raise RuntimeError(f"The validation error never fell to {TARGET}")
 
 

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
-from orderlearn.images.crops import encode_crop, resize
+from orderlearn.data.images.crops import encode_crop, resize
 
 
 def cut(image, left, top, right, bottom):
