@@ -24,7 +24,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 publish: $(INSTALLED)
-	$(BIN)/python -m orderlearn.report.publish
+	$(BIN)/python -m orderlearn.reproduce.publish
 
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'

@@ -12,7 +12,7 @@ import click
 
 from benchmarks import align, embed, scoring, time_to_model, training
 from benchmarks.data import files_of, utk_rows
-from orderlearn.report.machine import describe_machine
+from orderlearn.reproduce.machine import describe_machine
 
 OUT = Path("reports/published/benchmarks.json")
 PEERS = ("coral-pytorch", "keras", "mtcnn", "tensorflow-cpu")

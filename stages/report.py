@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from orderlearn.core.progress import note
-from orderlearn.report.build import write_report
+from orderlearn.reproduce.build import write_report
 from orderlearn.reproduce.plan import Plan
 from stages.common import PATH, params, writing
 

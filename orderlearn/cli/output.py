@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from orderlearn.core.errors import UserError
-from orderlearn.report.text import csv_text
+from orderlearn.render.text import csv_text
 
 
 def write_csv(rows: Iterable[Any]) -> Iterator[Any]:

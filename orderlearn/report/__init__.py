@@ -1,1 +1,1 @@
-"""Reports: tables and figures, as one page and as files."""
+"""Reports on one model or run: its errors, and explanations of its estimates."""

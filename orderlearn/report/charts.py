@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 
-from orderlearn.report.plotting import DASHES, LINES, ORANGE, SKY, new_figure, png, short, styled
+from orderlearn.render.plotting import DASHES, LINES, ORANGE, SKY, new_figure, png, short, styled
 from orderlearn.report.record import Point, Record
 from orderlearn.report.wording import UNITS
 

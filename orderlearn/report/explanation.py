@@ -12,8 +12,8 @@ from orderlearn.data.images.crops import decode_crop
 from orderlearn.models.card import Card
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Relation
-from orderlearn.report.plotting import PURPLE, SKY, WIDTH, YELLOW, new_figure, png, short, styled
-from orderlearn.report.wall import Tile, draw_wall, font_size, wrap, write
+from orderlearn.render.plotting import PURPLE, SKY, WIDTH, YELLOW, new_figure, png, short, styled
+from orderlearn.render.wall import Tile, draw_wall, font_size, wrap, write
 from orderlearn.report.wording import class_names, label_name, label_noun
 
 COLOURS = (SKY, YELLOW, PURPLE)  # by relation

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from orderlearn.evaluation.result import Result
-from orderlearn.report.document import write_text
+from orderlearn.render.document import write_text
+from orderlearn.render.text import csv_text
 from orderlearn.report.record import Record
-from orderlearn.report.text import csv_text
 from orderlearn.report.wording import label_name
 
 METRICS = ["mae", "cs5", "n", "cs", "tolerance", "median_mae", "validation_mae", "spearman"]

@@ -7,13 +7,13 @@ import pandas as pd
 
 from orderlearn.evaluation.result import Result
 from orderlearn.order.conformal import COVERAGE
+from orderlearn.render.document import Block, Figure, Section, write_page, write_parts
+from orderlearn.render.plotting import BLUE, GREY, new_figure, png, styled
+from orderlearn.render.table import Cell, Number, Table
 from orderlearn.report.charts import cs_curves, name_grades
-from orderlearn.report.document import Block, Figure, Section, write_page, write_parts
 from orderlearn.report.exports import write_metrics, write_predictions
-from orderlearn.report.plotting import BLUE, GREY, new_figure, png, styled
 from orderlearn.report.record import Record
 from orderlearn.report.scores import INTERVALS, breakdowns, cs, cs_note, mae, measure
-from orderlearn.report.table import Cell, Number, Table
 from orderlearn.report.wording import UNITS, encoder_name
 
 

@@ -13,8 +13,8 @@ from orderlearn.evaluation.summary import label_bands
 from orderlearn.order import metrics
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.rule import Rule
-from orderlearn.report import paper
 from orderlearn.report.wording import label_noun, method_name, range_name
+from orderlearn.reproduce.results import paper
 
 Point = tuple[float, float]
 ALL = "All"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from orderlearn.render.table import Cell, Number, Table
 from orderlearn.report.record import Record
-from orderlearn.report.table import Cell, Number, Table
 from orderlearn.report.wording import range_name
 
 INTERVALS = (

@@ -24,7 +24,7 @@ from orderlearn.methods.order.settings import (
     ReferenceSettings,
     Selection,
 )
-from orderlearn.report.settings import ReportSettings
+from orderlearn.reproduce.results.settings import ReportSettings
 from orderlearn.training.settings import OnData
 
 S = TypeVar("S", bound=Settings)

@@ -17,7 +17,7 @@ from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import Card
 from orderlearn.order.relations import Order
-from orderlearn.report.build import write_report
+from orderlearn.reproduce.build import write_report
 from orderlearn.reproduce.plan import Plan
 
 PRESETS = Path(__file__).parents[2] / "presets"

@@ -85,7 +85,7 @@ def test_a_checkpoint_of_other_work_is_not_resumed(project, change):
 
 def test_an_edit_to_other_code_keeps_the_checkpoint(project):
     with standing(project, again("align@scenes"), 4):
-        edit(project / "orderlearn/report/plotting.py", "import", "import ")
+        edit(project / "orderlearn/render/plotting.py", "import", "import ")
     assert len(drafts(command(project, *again("align@scenes"), PYTHONPATH="hook"))) == 5
 
 

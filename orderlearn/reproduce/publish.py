@@ -16,13 +16,13 @@ from ruamel.yaml import YAML
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
-from orderlearn.report.aggregates import AGGREGATES, Aggregates
-from orderlearn.report.contents import sections
-from orderlearn.report.document import Figure, Section, markdown_paragraphs, write_parts, write_text
+from orderlearn.render.document import Figure, Section, markdown_paragraphs, write_parts, write_text
 from orderlearn.report.exports import write_metrics
-from orderlearn.report.gather import origin
-from orderlearn.report.machine import describe_machine
+from orderlearn.reproduce.machine import describe_machine
 from orderlearn.reproduce.plan import Plan
+from orderlearn.reproduce.results.aggregates import AGGREGATES, Aggregates
+from orderlearn.reproduce.results.gather import origin
+from orderlearn.reproduce.sections.contents import sections
 
 PRESET = "public"
 FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7", "by_shots", "figure_s4"}
@@ -30,7 +30,7 @@ INTRODUCTION = f"""\
 # Published results
 
 What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
-[this hardware](hardware.json). `python -m orderlearn.report.publish` writes this folder. It holds
+[this hardware](hardware.json). `python -m orderlearn.reproduce.publish` writes this folder. It holds
 aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
 Figures 3, 4, 8, 9 and S1–S3 show single images, so only your own report has them."""
 

@@ -1,6 +1,10 @@
 """What the report holds, in order. All of this comes from aggregates."""
 
-from orderlearn.report import (
+from orderlearn.render.document import Block, Section
+from orderlearn.reproduce.plan import Plan
+from orderlearn.reproduce.results.aggregates import Aggregates
+from orderlearn.reproduce.results.lookup import Lookup
+from orderlearn.reproduce.sections import (
     audit,
     benchmarks,
     chain_tables,
@@ -10,10 +14,6 @@ from orderlearn.report import (
     scarcity,
     sweeps,
 )
-from orderlearn.report.aggregates import Aggregates
-from orderlearn.report.document import Block, Section
-from orderlearn.report.lookup import Lookup
-from orderlearn.reproduce.plan import Plan
 
 
 def sections(plan: Plan, found: Aggregates) -> list[Section]:

@@ -1,6 +1,6 @@
 """Published figures: the supplement to L2RCLIP (Wang et al. 2023)."""
 
-from orderlearn.report.paper import Setup
+from orderlearn.reproduce.results.paper import Setup
 
 MORPH = Setup("MORPH II", frozenset({"morph"}), listed=True, encoder="CLIP")
 

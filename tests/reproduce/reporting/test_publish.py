@@ -4,8 +4,8 @@ import re
 import pytest
 
 from orderlearn.core.errors import UserError
-from orderlearn.report import publish as module
-from orderlearn.report.publish import publish
+from orderlearn.reproduce import publish as module
+from orderlearn.reproduce.publish import publish
 from tests.report.made_up import contents, report, result, table
 
 GROUPS = ("African-Male", "Asian-Female")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from orderlearn.report import paper
-from orderlearn.report.aggregates import Pair
-from orderlearn.report.lookup import Lookup, published, under
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.scores import INTERVALS
-from orderlearn.report.sweeps import RULES
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.wording import ABLATIONS, METHODS
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.aggregates import Pair
+from orderlearn.reproduce.results.lookup import Lookup, published, under
+from orderlearn.reproduce.sections.sweeps import RULES
 
 # "As good as" allows this share of the MAE: about the 0.05 years that the paper counts as a gain.
 SLACK = 0.01

@@ -10,7 +10,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from PIL import Image
 
-from orderlearn.report.text import one_line
+from orderlearn.render.text import one_line
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from orderlearn.report import paper
+from orderlearn.render.document import Figure
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.charts import chain_shares
-from orderlearn.report.document import Figure
-from orderlearn.report.lookup import BESIDE, Lookup, published, published_scores, under
 from orderlearn.report.record import Record
 from orderlearn.report.scores import measure
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.lookup import BESIDE, Lookup, published, published_scores, under
 
 CHAINS = (1, 2, 3, 6)
 TABLE_3 = [

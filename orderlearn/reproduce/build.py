@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from orderlearn.report.aggregates import AGGREGATES
-from orderlearn.report.contents import sections
-from orderlearn.report.document import Section, write_page, write_parts, write_text
+from orderlearn.render.document import Section, write_page, write_parts, write_text
 from orderlearn.report.exports import write_curve, write_metrics, write_predictions
-from orderlearn.report.galleries import galleries
-from orderlearn.report.gather import gather, load_results
-from orderlearn.report.language_galleries import language_galleries
-from orderlearn.report.lookup import Lookup
 from orderlearn.reproduce.plan import Plan
+from orderlearn.reproduce.results.aggregates import AGGREGATES
+from orderlearn.reproduce.results.gather import gather, load_results
+from orderlearn.reproduce.results.lookup import Lookup
+from orderlearn.reproduce.sections.contents import sections
+from orderlearn.reproduce.sections.galleries import galleries
+from orderlearn.reproduce.sections.language_galleries import language_galleries
 
 FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 

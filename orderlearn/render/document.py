@@ -8,8 +8,8 @@ from pathlib import Path
 
 import jinja2
 
-from orderlearn.report.table import SYNTHETIC, NotRun, Number, Table, as_csv, as_latex, as_markdown
-from orderlearn.report.text import markdown_text
+from orderlearn.render.table import SYNTHETIC, NotRun, Number, Table, as_csv, as_latex, as_markdown
+from orderlearn.render.text import markdown_text
 
 FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
 
@@ -45,7 +45,7 @@ def write_page(title: str, sections: Sequence[Section], synthetic: bool, out: Pa
     environment.tests["not_run"] = lambda cell: isinstance(cell, NotRun)
     environment.tests["published"] = lambda cell: isinstance(cell, Number) and cell.published
     template = environment.from_string(
-        (files("orderlearn.report") / "page.html").read_text("utf-8")
+        (files("orderlearn.render") / "page.html").read_text("utf-8")
     )
     page = template.render(title=title, sections=sections, warning=SYNTHETIC if synthetic else "")
     write_text(out / "index.html", page + "\n")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from math import inf
 
 from orderlearn.order.ordinality import WINDOWS
-from orderlearn.report import supplement
-from orderlearn.report.aggregates import Pair
-from orderlearn.report.lookup import Lookup, published, under
+from orderlearn.render.table import Cell, Column, Number, Table
 from orderlearn.report.record import Record
 from orderlearn.report.scores import INTERVALS, mae, measure
-from orderlearn.report.table import Cell, Column, Number, Table
 from orderlearn.report.wording import ABLATIONS, METHODS, encoder_name
+from orderlearn.reproduce.results import supplement
+from orderlearn.reproduce.results.aggregates import Pair
+from orderlearn.reproduce.results.lookup import Lookup, published, under
 
 SCORES = ("MAE", "OS (%)")
 OS = "OS, the ordinality score, is the share of ranks i ≤ j in which i is more like j than j + 1."

@@ -3,13 +3,13 @@
 from functools import partial
 from statistics import fmean
 
-from orderlearn.report import paper
-from orderlearn.report.chain_tables import CHAINS, KAPPAS
-from orderlearn.report.lookup import BESIDE, Lookup, published, published_scores, under
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.record import Record
 from orderlearn.report.scores import measure
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.wording import encoder_name, rule_name
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.lookup import BESIDE, Lookup, published, published_scores, under
+from orderlearn.reproduce.sections.chain_tables import CHAINS, KAPPAS
 
 TAUS = [
     *((f"arithmetic_{tau}", "Arithmetic", f"{tau}") for tau in (0, 2, 5, 7, 9)),

@@ -7,13 +7,13 @@ import numpy as np
 
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.result import Result
-from orderlearn.report.document import Figure
-from orderlearn.report.galleries import Crops
-from orderlearn.report.lookup import Lookup
-from orderlearn.report.plotting import WIDTH, new_figure, png, styled
+from orderlearn.render.document import Figure
+from orderlearn.render.plotting import WIDTH, new_figure, png, styled
+from orderlearn.render.wall import Tile, draw_wall
 from orderlearn.report.record import first_trial
-from orderlearn.report.wall import Tile, draw_wall
 from orderlearn.report.wording import label_name, label_noun
+from orderlearn.reproduce.results.lookup import Lookup
+from orderlearn.reproduce.sections.galleries import Crops
 
 PANELS = {
     "zero_shot": "(a) Zero-shot",

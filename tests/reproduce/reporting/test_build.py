@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pytest
 
-from orderlearn.report import paper
+from orderlearn.reproduce.results import paper
 from tests.report.made_up import contents, report, result, table
 
 GROUPS = ("African-Male", "Asian-Female")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_lowercase
 
-from orderlearn.report.text import csv_text, latex_text, markdown_text
+from orderlearn.render.text import csv_text, latex_text, markdown_text
 
 SYNTHETIC = "Our figures are from synthetic data."
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from orderlearn.render.document import Block, Figure
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.charts import cs_curves
-from orderlearn.report.document import Block, Figure
-from orderlearn.report.lookup import Lookup
 from orderlearn.report.record import Record
 from orderlearn.report.scores import INTERVALS, breakdowns, cs, cs_note, mae, measure
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.wording import encoder_name
+from orderlearn.reproduce.results.lookup import Lookup
 
 # Beside the headline runs, the comparisons of Tables 3 and 6 get a curve each.
 CURVES = ("ch1", "ch6", "unsupervised_ch2", "mv_ch1", "fgnet_balanced", "fgnet_mv")

@@ -1,13 +1,13 @@
 """Results on the public benchmarks: UTKFace, and Tables 2, 5 and 6 with Figure 6."""
 
-from orderlearn.report import paper
+from orderlearn.render.document import Figure
+from orderlearn.render.table import Cell, Column, NotRun, Table
 from orderlearn.report.charts import mae_by_label
-from orderlearn.report.document import Figure
-from orderlearn.report.lookup import BESIDE, Lookup, published, published_scores, under
 from orderlearn.report.record import Record
 from orderlearn.report.scores import cs, mae, measure
-from orderlearn.report.table import Cell, Column, NotRun, Table
 from orderlearn.report.wording import encoder_name
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.lookup import BESIDE, Lookup, published, published_scores, under
 
 MORPH = {
     "morph_a": "Setting A",

@@ -10,13 +10,19 @@ from orderlearn.data.sampling.settings import DATASET_CHANGES, THINNED
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import paired_difference
 from orderlearn.order.ranks import nearest_rank, ranks_of
-from orderlearn.report import paper
-from orderlearn.report.aggregates import Aggregates, Change, DatasetAudit, Pair, SplitAudit
-from orderlearn.report.claims import claims
-from orderlearn.report.lookup import Lookup
 from orderlearn.report.record import Origin, Point, Record
 from orderlearn.report.wording import METHODS
 from orderlearn.reproduce.plan import Plan
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.aggregates import (
+    Aggregates,
+    Change,
+    DatasetAudit,
+    Pair,
+    SplitAudit,
+)
+from orderlearn.reproduce.results.lookup import Lookup
+from orderlearn.reproduce.sections.claims import claims
 
 Results = Mapping[str, Result]
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 
 from orderlearn.data.datasets.manifest import GENDERS, RACES
-from orderlearn.report import paper
-from orderlearn.report.aggregates import Aggregates, DatasetAudit
-from orderlearn.report.document import Block
-from orderlearn.report.lookup import Lookup, published, under
+from orderlearn.render.document import Block
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.scores import measure
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.aggregates import Aggregates, DatasetAudit
+from orderlearn.reproduce.results.lookup import Lookup, published, under
 
 Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # sampled and available
 ALL = "All"

@@ -9,14 +9,14 @@ import pandas as pd
 from orderlearn.data.images.pack import Pack
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.result import Result
-from orderlearn.report import paper
-from orderlearn.report.document import Figure
+from orderlearn.render.document import Figure
+from orderlearn.render.plotting import WIDTH, new_figure, png, short, styled
+from orderlearn.render.wall import Tile, draw_wall, font_size, wrap, write
 from orderlearn.report.explanation import consistency_tiles, explanation, references_in_use
-from orderlearn.report.lookup import Lookup
-from orderlearn.report.plotting import WIDTH, new_figure, png, short, styled
 from orderlearn.report.record import first_trial
-from orderlearn.report.wall import Tile, draw_wall, font_size, wrap, write
 from orderlearn.report.wording import class_names, label_name
+from orderlearn.reproduce.results import paper
+from orderlearn.reproduce.results.lookup import Lookup
 
 EXAMPLES = 9  # of each kind
 MOST_CHAINS = 12

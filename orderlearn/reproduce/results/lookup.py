@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from orderlearn.report import paper
+from orderlearn.render.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.record import Origin, Record
 from orderlearn.report.scores import cs, mae
-from orderlearn.report.table import Cell, Column, NotRun, Number, Table
 from orderlearn.report.wording import encoder_name, rule_name
 from orderlearn.reproduce.plan import Plan
+from orderlearn.reproduce.results import paper
 
 
 class Lookup:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from PIL import Image
 
 from orderlearn.data.images.crops import decode_crop
-from orderlearn.report.plotting import WIDTH
+from orderlearn.render.plotting import WIDTH
 
 PIXELS = 2100  # across the wall
 EMPTY = "#e5e5e5"

@@ -4,14 +4,14 @@ from itertools import cycle
 
 import numpy as np
 
-from orderlearn.report import supplement
-from orderlearn.report.aggregates import Aggregates
-from orderlearn.report.document import Block, Figure
-from orderlearn.report.lookup import Lookup
-from orderlearn.report.plotting import BLUE, DASHES, GREY, LINES, new_figure, png, styled
+from orderlearn.render.document import Block, Figure
+from orderlearn.render.plotting import BLUE, DASHES, GREY, LINES, new_figure, png, styled
 from orderlearn.report.record import Point, Record
 from orderlearn.report.scores import INTERVALS, mae
 from orderlearn.report.wording import METHODS, UNITS
+from orderlearn.reproduce.results import supplement
+from orderlearn.reproduce.results.aggregates import Aggregates
+from orderlearn.reproduce.results.lookup import Lookup
 
 COMPARED = ("order", "mv", "l2rclip")
 Curves = dict[str, dict[int, Record]]

@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from orderlearn.report.document import Section, write_page
-from orderlearn.report.table import NotRun, Number, Table, as_csv, as_latex, as_markdown
-from orderlearn.report.text import spreadsheet_text
+from orderlearn.render.document import Section, write_page
+from orderlearn.render.table import NotRun, Number, Table, as_csv, as_latex, as_markdown
+from orderlearn.render.text import spreadsheet_text
 
 
 def cells(table):

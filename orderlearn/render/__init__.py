@@ -1,0 +1,1 @@
+"""Tables, plots and pages. Nothing here knows about datasets, models or papers."""
