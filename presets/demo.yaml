@@ -1,8 +1,7 @@
-# Drawn faces and a small network: every kind of study in minutes, with no download.
-# Every figure that it gives is synthetic. See docs/parameters.md.
+# Drawn faces and a small network: every kind of study in minutes, with synthetic figures.
+# DVC cannot read this short form: `orderlearn repro --preset demo` expands it into params.yaml.
 preset: demo
 
-sources: {}
 download:
   faces:      {draw: {people: 300, photos: 4, ages: [15, 60]}}
   old_prints: {draw: {people: 8, photos: 12, ages: [5, 60], old_print: true, seed: 1}}
@@ -50,7 +49,7 @@ cluster_chains: {iterations: 3, per_class: 2, keep: 2, sample: 256, epochs: 3, l
 clusterings:
   unsupervised_ch2: {init: ch1, features: faces, split: balanced, chains: 2}
   kappa_10:         {init: ch1, features: faces, split: balanced, chains: 2, kappa: 0.1}
-  # Controls: as much training and as many references, without the clustering
+  # These controls have as much training and as many references, but no clustering.
   random_ch2:       {init: ch1, features: faces, split: balanced, chains: 2, random: true}
   longer_ch1:       {init: ch1, features: faces, split: balanced, chains: 1, random: true}
 
@@ -81,27 +80,28 @@ adapt:
   old_prints: {init: ch1, features: old_prints, split: old_prints, keep: 2}
 
 evaluate: {votes: soft, two_step: false, per_class: 2, tolerance: 5}
-runs:
-  end_to_end:       {study: end_to_end, model: end_to_end}
-  ch1:              {study: chains, model: ch1}
-  ch1_hard:         {study: chains, model: ch1, votes: hard}
-  ch1_two_step:     {study: chains, model: ch1, votes: hard, two_step: true}
-  ch2:              {study: chains, model: ch2}
-  ch6:              {study: chains, model: ch6}
-  unsupervised_ch2: {study: chains, model: unsupervised_ch2}
-  random_ch2:       {study: chains, model: random_ch2}
-  longer_ch1:       {study: chains, model: longer_ch1}
-  mv_ch1:           {study: chains, model: mv_ch1}
-  mv_ch2:           {study: chains, model: mv_ch2}
-  dex:              {study: chains, model: dex}
-  or_cnn:           {study: chains, model: or_cnn}
-  mwr:              {study: leaderboard, model: mwr}
-  gol:              {study: leaderboard, model: gol}
-  kappa_10:         {study: kappa, model: kappa_10}
-  arithmetic_5:     {study: tau, model: arithmetic_5}
-  old_prints:       {study: transfer, model: old_prints}
-  old_prints_mv:    {study: transfer, model: old_prints_mv}
-  scenes:           {study: scores, model: scenes, total: 112, tolerance: 0.1}
+# A run scores the model of the same name, unless it names another.
+studies:
+  end_to_end: [end_to_end]
+  chains:
+    - ch1
+    - ch1_hard: {model: ch1, votes: hard}
+    - ch1_two_step: {model: ch1, votes: hard, two_step: true}
+    - ch2
+    - ch6
+    - unsupervised_ch2
+    - random_ch2
+    - longer_ch1
+    - mv_ch1
+    - mv_ch2
+    - dex
+    - or_cnn
+  leaderboard: [mwr, gol]
+  kappa: [kappa_10]
+  tau: [arithmetic_5]
+  transfer: [old_prints, old_prints_mv]
+  scores:
+    - scenes: {total: 112, tolerance: 0.1}
 
 report:
   headline: [end_to_end, ch1, mv_ch1, old_prints, scenes]

@@ -20,6 +20,7 @@ from orderlearn.core.processes import is_first, joined, launched
 from orderlearn.core.settings import Settings, read_yaml
 from orderlearn.core.startup import spare_the_collector
 from orderlearn.core.work import Work, fingerprint, forget_finished, working_on
+from orderlearn.reproduce.code_hash import code_hash
 
 PATH = click.Path(path_type=Path)
 LIBRARIES = ("torch", "torchvision", "timm", "transformers", "numpy", "pillow")
@@ -31,7 +32,7 @@ def params() -> dict[str, Any]:
 
 @contextmanager
 def writing(out: Path) -> Iterator[Path]:
-    """For a stage that is quick to start again."""
+    """Yield a folder that becomes `out`, for a stage that starts afresh when interrupted."""
     with _guarded(out, None) as work:
         yield work.out
 
@@ -40,13 +41,16 @@ def writing(out: Path) -> Iterator[Path]:
 def resuming(
     stage: str, settings: Settings, inputs: list[Path], out: Path, spread: bool = False
 ) -> Iterator[Work]:
-    """For a stage that goes on where it stopped, given the same params, data and code."""
+    """Yield the folders of a stage that resumes, if its settings, inputs and code are the same.
+
+    With `spread`, the stage is handed to ORDERLEARN_LAUNCHER to run in several processes.
+    """
     if spread and not launched() and (launcher := os.environ.get("ORDERLEARN_LAUNCHER")):
         _launch(launcher, ["-m", f"stages.{stage}", *sys.argv[1:]])
 
     def key() -> str:
         facts = [settings.model_dump_json(), *(version(name) for name in LIBRARIES)]
-        return fingerprint(facts, [*inputs, *_code_of(stage)])
+        return fingerprint([*facts, code_hash(stage, settings)], inputs)
 
     with joined(), _guarded(out, key) as work:
         yield work
@@ -57,9 +61,9 @@ def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
     spare_the_collector()
     under_dvc = "DVC_STAGE" in os.environ
     if under_dvc:
-        threading.Thread(target=_end_with, args=[list(_parents_up_to_dvc())], daemon=True).start()
+        threading.Thread(target=_exit_with, args=[list(_parents_up_to_dvc())], daemon=True).start()
     try:
-        # An output is safe only once DVC has cached it, which it ends by writing its lock.
+        # Checkpoints are kept until DVC has cached their output and then written dvc.lock.
         if is_first() and Path("dvc.lock").exists():
             forget_finished(Path("data"), before=Path("dvc.lock").stat().st_mtime)
         with working_on(out, key, keep=under_dvc and key is not None) as work:
@@ -69,23 +73,18 @@ def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
 
 
 def _parents_up_to_dvc() -> Iterator[psutil.Process]:
-    """A shell and torchrun may lie between."""
+    """Yield this process's parents as far as DVC, since a shell and torchrun may lie between."""
     for parent in psutil.Process().parents():
         yield parent
         if "DVC_STAGE" not in (parent.as_dict(["environ"])["environ"] or ()):
             return
 
 
-def _end_with(parents: list[psutil.Process]) -> None:
-    """If DVC is killed, nobody would record this output, and the stage would block the next run."""
+def _exit_with(parents: list[psutil.Process]) -> None:
+    """Exit if DVC is killed: nothing would record the output, and it would block the next run."""
     while all(parent.is_running() for parent in parents):
         time.sleep(0.5)
     os._exit(1)
-
-
-def _code_of(stage: str) -> list[Path]:
-    deps = read_yaml(Path("dvc.yaml"))["stages"][stage]["do"]["deps"]
-    return [Path(dep) for dep in deps if dep.startswith(("orderlearn/", "stages/"))]
 
 
 def _launch(launcher: str, arguments: list[str]) -> None:

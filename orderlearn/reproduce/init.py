@@ -1,11 +1,11 @@
-"""Laying out the pipeline in a new folder."""
+"""Copying the pipeline to a new folder."""
 
 import shutil
 from pathlib import Path
 
 from orderlearn.core.errors import UserError
-from orderlearn.reproduce.presets import switch_preset
-from orderlearn.reproduce.repro import allow_no_git
+from orderlearn.reproduce.dvc_cli import allow_no_git
+from orderlearn.reproduce.presets import preset_text
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the project's files inside the package; in a checkout they lie beside it.
@@ -14,7 +14,7 @@ FILES = ("dvc.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore
 
 
 def init(folder: Path, preset: str) -> None:
-    """The library is copied too: DVC tracks it by relative path, and it can be edited there."""
+    """The library is copied too, so that DVC can track it and the user can edit it."""
     presets = sorted(path.stem for path in (TEMPLATE / "presets").glob("*.yaml"))
     if preset not in presets:
         raise UserError(f"There is no preset {preset!r}. There are: {', '.join(presets)}")
@@ -30,5 +30,5 @@ def init(folder: Path, preset: str) -> None:
         shutil.copytree(source, folder / source.name, ignore=skipped)
     for name in FILES:
         shutil.copyfile(TEMPLATE / name, folder / name)
-    switch_preset(folder, preset)
+    (folder / "params.yaml").write_text(preset_text(folder, preset), "utf-8")
     allow_no_git(folder)

@@ -55,7 +55,7 @@ class Sections(Settings):
 
 
 class Plan:
-    """Raises a `UserError` at the first bad key, value or name."""
+    """Each entry's settings, merged with its section's. A bad key or value raises `UserError`."""
 
     def __init__(self, params: dict[str, Any]) -> None:
         def entries(kind: type[S], defaults: str, section: str) -> dict[str, S]:
@@ -99,7 +99,7 @@ class Plan:
         return self.sections.sample[self.split_of(run)].dataset
 
     def _check_names(self) -> None:
-        """Names become paths and words of a command, and DVC reads a dot as a level."""
+        """Names appear in paths and shell commands, and DVC reads a dot as a nested key."""
         s = self.sections
         datasets = [*s.download, *s.collect]
         models = [name for named in self.trained.values() for name in named]

@@ -1,53 +1,74 @@
-"""Switching presets. Each keeps its own params and lock, so nothing is lost or recomputed."""
+"""Switching presets. Each keeps its own params and lock file, so nothing is lost or recomputed."""
 
-import shutil
+from itertools import count
 from pathlib import Path
+
+from ruamel.yaml import YAML
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
+from orderlearn.reproduce.dvc_cli import is_running
+from orderlearn.reproduce.short_form import expanded_text
 
 FILES = ("dvc.lock", "params.yaml")
 
 
-def switch_preset(project: Path, name: str) -> None:
+def preset_text(project: Path, name: str) -> str:
+    """Return the `params.yaml` that a project's preset stands for."""
+    return expanded_text(project / "presets" / f"{name}.yaml", project / "presets")
+
+
+def use_preset(project: Path, name: str | None) -> None:
+    """Make `params.yaml` ready for DVC, after switching to the preset `name` if one is given."""
     params = project / "params.yaml"
-    current = read_yaml(params).get("preset") if params.exists() else None
-    if current == name:
-        return
-    shelf = project / ".presets"
-    known = {path.stem for path in (project / "presets").glob("*.yaml")}
-    known |= {path.parent.name for path in shelf.glob("*/params.yaml")}
+    if name and not (params.exists() and read_yaml(params).get("preset") == name):
+        _switch(project, name)
+    if "studies" in read_yaml(params):  # The user has copied a preset here.
+        text, original = expanded_text(params, project / "presets"), _unused(project, "short_form")
+        params.replace(original)
+        params.write_text(text, "utf-8")
+        note(f"Expanded params.yaml for DVC. Its short form is kept as {original}")
+    shipped = name and (project / "presets" / f"{name}.yaml").exists()
+    if name and shipped and YAML(typ="safe").load(preset_text(project, name)) != read_yaml(params):
+        note(f"Using params.yaml, which differs from presets/{name}.yaml. To reset, copy that.")
+
+
+def _switch(project: Path, name: str) -> None:
+    params, shelf = project / "params.yaml", project / ".presets"
+    shelved = {path.parent.name for path in shelf.glob("*/params.yaml")}
+    known = shelved | {path.stem for path in (project / "presets").glob("*.yaml")}
     if name not in known:
         raise UserError(f"There is no preset {name!r}. There are: {', '.join(sorted(known))}")
+    text = None if name in shelved else preset_text(project, name)
     if params.exists():
-        _shelve(project, current)
-    if (shelf / name / "params.yaml").exists():
+        if is_running(project):
+            raise UserError("DVC is running in this folder. Wait for it, or stop it.")
+        _shelve(project, read_yaml(params).get("preset"))
+    if text is None:
         for path in (shelf / name).iterdir():
             path.replace(project / path.name)
         (shelf / name).rmdir()
     else:
-        shutil.copyfile(project / "presets" / f"{name}.yaml", params)
+        params.write_text(text, "utf-8")
     note(f"params.yaml is now the preset {name}")
 
 
-def note_edits(project: Path, name: str) -> None:
-    """The params in use win over the preset's file, which may itself have changed since."""
-    shipped = project / "presets" / f"{name}.yaml"
-    if shipped.exists() and read_yaml(shipped) != read_yaml(project / "params.yaml"):
-        note(f"Using params.yaml, which differs from presets/{name}.yaml. To reset, copy that.")
-
-
 def _shelve(project: Path, name: object) -> None:
+    """Move the params and the lock file to `.presets/<name>`."""
     if not isinstance(name, str) or not name.isidentifier():
-        raise UserError("preset: params.yaml needs a plain name here, to be kept under")
+        raise UserError("preset: params.yaml needs a plain name here, to be saved under that name")
     place = project / ".presets" / name
     if (place / "params.yaml").exists():
-        # As after `git checkout params.yaml`. Either may hold edits, so both stay.
-        spare = next(p for n in range(1, 10**6) if not (p := Path(f"{place}.{n}")).exists())
-        place.rename(spare)
-        note(f"Earlier params of the preset {name} are in {spare}")
+        # This happens after `git checkout params.yaml`. Either copy may hold edits, so both stay.
+        note(f"Earlier params of the preset {name} are in {place.rename(_unused(project, name))}")
     place.mkdir(parents=True, exist_ok=True)
     for file in FILES:
         if (project / file).exists():
             (project / file).replace(place / file)
+
+
+def _unused(project: Path, name: str) -> Path:
+    """Return the first path `.presets/<name>.<number>` that does not exist."""
+    (shelf := project / ".presets").mkdir(exist_ok=True)
+    return next(path for n in count(1) if not (path := shelf / f"{name}.{n}").exists())

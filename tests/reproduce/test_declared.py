@@ -1,42 +1,39 @@
-"""dvc.yaml declares every module that a stage imports. `run_in_process` checks the params."""
+"""dvc.yaml declares all that a stage uses. `run_in_process` checks the same for the params."""
 
-import ast
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from orderlearn.core.settings import read_yaml
-from tests.support.projects import ROOT
+from orderlearn.reproduce.code_hash import stage_files
+from tests.support.projects import ROOT, command, outputs_of
 
 STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }
 
 
-def imported(path, found):
-    """Every file of the project that `path` can import, at once or later."""
-    if path in found:
-        return found
-    found.add(path)
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        names = []
-        if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0
-            names = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        for name in names:
-            if (module := ROOT / (name.replace(".", "/") + ".py")).is_file():
-                imported(module, found)
-    return found
-
-
 @pytest.mark.parametrize("name", STAGES)
-def test_every_module_is_declared(name):
+def test_every_file_that_a_stage_really_uses_is_in_its_hash(name, unbroken, tmp_path):
+    project = unbroken
+    if not (project / f"used/stages.{name}").exists():  # The small project has no such entry.
+        project = shutil.copytree(unbroken, tmp_path / "project")
+        command(project, "python", "-m", f"stages.{name}", "--help", PYTHONPATH="used")
+    files = map(Path, (project / f"used/stages.{name}").read_text().splitlines())
+    used = {file.relative_to(project) for file in files if file.is_relative_to(project)}
+    used = {file for file in used if file.parts[0] in ("orderlearn", "stages")}
+    entries = [SimpleNamespace(method="mv")] if name in ("baseline", "report") else []
+    hashed = {file.relative_to(ROOT) for file in stage_files(name, *entries)}
+    assert Path(f"stages/{name}.py") in used
+    assert used - hashed == set()
+
+
+@pytest.mark.parametrize("name", [name for name in STAGES if name != "check"])
+def test_each_stage_depends_on_its_own_hash(name):
     assert STAGES[name]["cmd"].split()[:3] == ["python", "-m", f"stages.{name}"]
-    deps = [ROOT / dep for dep in STAGES[name]["deps"] if not dep.startswith(("data/", "$"))]
-    assert [dep for dep in deps if not dep.exists()] == []
-    modules = imported(ROOT / "stages" / f"{name}.py", set())
-    assert [m for m in modules if not any(m.is_relative_to(dep) for dep in deps)] == []
+    assert STAGES[name]["deps"][0] in (f"data/code/{name}", f"data/code/{name}@${{key}}")
 
 
 @pytest.mark.parametrize("name", STAGES)
@@ -44,11 +41,4 @@ def test_every_path_in_a_command_is_declared(name):
     stage = STAGES[name]
     paths = {word for word in stage["cmd"].split() if word.startswith(("data/", "models/"))}
     # Downloads are checked by their hashes, and the report is given the folder above its inputs.
-    outs = [out if isinstance(out, str) else next(iter(out)) for out in stage["outs"]]
-    assert paths - {*stage["deps"], *outs} <= {"data/sources", "data/${preset}"}
-
-
-def test_the_packages_that_stages_pass_through_hold_no_code():
-    for path in [ROOT / "stages/__init__.py", *(ROOT / "orderlearn").glob("*/**/__init__.py")]:
-        if path.parent.name not in ("api", "cli"):
-            assert len(ast.parse(path.read_text(encoding="utf-8")).body) == 1, path
+    assert paths - {*stage["deps"], *outputs_of(stage)} <= {"data/sources", "data/${preset}"}

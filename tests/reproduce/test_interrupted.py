@@ -1,4 +1,4 @@
-"""Stages are really killed, and then give the bytes of an unbroken run."""
+"""Stages are really killed, and then resume to the same bytes as an uninterrupted run."""
 
 import os
 import shutil
@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from tests.support.interruptions import drafts, has_ended, standing, wait_until
-from tests.support.projects import command, contents, edit, set_param
+from tests.support.interruptions import drafts, has_ended, paused, wait_until
+from tests.support.projects import append, command, contents, edit, set_param
 
 OUTPUTS = {
     "align@scenes": "data/demo/crops/scenes",
@@ -16,6 +16,8 @@ OUTPUTS = {
     "cluster_chains@two": "data/demo/trained/two",
     "baseline@mv": "data/demo/trained/mv",
 }
+ALIGN_BY_HAND = ["python", "-m", "stages.align", "scenes"]
+ALIGN_BY_HAND += ["data/demo/datasets/scenes/images.arrow", OUTPUTS["align@scenes"]]
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def assert_as_unbroken(project, unbroken, stage):
 )
 def test_a_killed_stage_goes_on_where_it_stopped(project, unbroken, stage, stop, at, left):
     shutil.rmtree(project / ".dvc/cache")  # or DVC would simply restore the output
-    with standing(project, again(stage), at) as (dvc, _):
+    with paused(project, again(stage), at) as (dvc, _):
         os.killpg(dvc.pid, stop)
         assert dvc.wait() != 0
     assert not (project / OUTPUTS[stage]).exists()
@@ -71,7 +73,7 @@ def test_an_output_that_dvc_failed_to_record_is_not_made_twice(project, unbroken
 
 @pytest.mark.parametrize("change", ["params", "data", "code"])
 def test_a_checkpoint_of_other_work_is_not_resumed(project, change):
-    with standing(project, again("align@scenes"), 4):
+    with paused(project, again("align@scenes"), 4):
         pass
     if change == "params":
         set_param(project, "align", scenes={"size": 48})
@@ -83,21 +85,32 @@ def test_a_checkpoint_of_other_work_is_not_resumed(project, change):
     assert len(drafts(done)) == 8
 
 
-def test_an_edit_to_other_code_keeps_the_checkpoint(project):
-    with standing(project, again("align@scenes"), 4):
-        edit(project / "orderlearn/render/plotting.py", "import", "import ")
-    assert len(drafts(command(project, *again("align@scenes"), PYTHONPATH="hook"))) == 5
+@pytest.mark.parametrize(
+    ("file", "addition", "left"),
+    [
+        ("data/images/crops.py", "# A comment", 5),
+        ("training/loop.py", "UNRELATED = 1", 5),
+        ("data/images/crops.py", "RELATED = 1", 8),
+    ],
+)
+def test_outside_dvc_a_checkpoint_is_kept_unless_its_own_code_changes(
+    project, file, addition, left
+):
+    shutil.rmtree(project / "data/code")
+    with paused(project, ALIGN_BY_HAND, 4):
+        append(project / "orderlearn" / file, addition)
+    assert len(drafts(command(project, *ALIGN_BY_HAND, PYTHONPATH="hook"))) == left
 
 
 def test_a_second_run_is_refused_and_a_stage_ends_with_dvc(project, unbroken):
     params, stage = (project / "params.yaml").read_text(), "align@scenes"
-    by_hand = ["scenes", "data/demo/datasets/scenes/images.arrow", OUTPUTS[stage]]
     rivals = {
         "is busy": again(stage),
-        "Another run is writing": ["python", "-m", "stages.align", *by_hand],
-        "DVC is running": ["python", "-m", "orderlearn", "repro", "--preset", "public"],
+        "Another run is writing": ALIGN_BY_HAND,
+        # If this one fails, DVC's messages have changed: see `is_running` in reproduce/dvc_cli.py.
+        "DVC is running": ["python", "-m", "orderlearn", "repro", "--preset=public", "--no-run"],
     }
-    with standing(project, again(stage), 4) as (dvc, worker):
+    with paused(project, again(stage), 4) as (dvc, worker):
         for message, words in rivals.items():
             done = command(project, *words, check=False)
             assert done.returncode and message in done.stderr
@@ -111,7 +124,7 @@ def test_a_second_run_is_refused_and_a_stage_ends_with_dvc(project, unbroken):
 
 def test_dvc_and_its_stage_end_with_the_command(project):
     set_param(project, "align", scenes={"size": 48})
-    with standing(project, ["python", "-m", "orderlearn", "repro"], 4) as (repro, worker):
+    with paused(project, ["python", "-m", "orderlearn", "repro"], 4) as (repro, worker):
         repro.terminate()
         assert repro.wait() != 0
         wait_until(lambda: has_ended(worker))

@@ -4,17 +4,20 @@ import pytest
 
 from orderlearn import UserError
 from orderlearn.core.settings import read_yaml
+from orderlearn.reproduce.dvc_cli import stage_graph
 from orderlearn.reproduce.init import init
 from orderlearn.reproduce.plan import Plan
-from orderlearn.reproduce.presets import switch_preset
-from tests.support.projects import preset, stages_in_order
+from orderlearn.reproduce.presets import use_preset
+from tests.support.projects import preset, stages_of
 
 
 @pytest.mark.parametrize("name", ["demo", "public", "paper"])
 def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
     plan = Plan(preset(name))
     init(tmp_path, name)
-    stages = [stage.name for stage in stages_in_order(tmp_path)]
+    stages, graph = [stage for stage, _ in stages_of(tmp_path)], stage_graph(tmp_path)
+    assert set(graph) == set(stages), "`dvc dag --dot` has changed; see reproduce/dvc_cli.py"
+    assert all(stages.index(first) < stages.index(then) for first, then in graph.edges)
     assert (stages[0], stages[-1]) == ("check", "report")
     assert {f"evaluate@{run}" for run in plan.runs} < set(stages)
 
@@ -39,6 +42,7 @@ def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
         ("adapt.old_prints.init", "end_to_end", "the same encoder"),
         ("align.old_prints.faces", False, "aligned as its init's"),
         ("select_references.per_class", 4, "per_class is 4, but keep only 3"),
+        ("baselines.dex.method", "dexx", "There is no method 'dexx'; did you mean dex?"),
         ("runs.ch1.labels", [69, 15], "runs.ch1.labels: should be [lowest, highest]"),
         ("runs.ch1.model", "ch11", "runs.ch1.model: ch11 is not in"),
         ("runs.ch1.per_class", 9, "runs.ch1.per_class: its model keeps only 3"),
@@ -70,9 +74,9 @@ def test_no_edit_is_lost_when_params_were_reset_by_hand(tmp_path):
     init(tmp_path, "demo")
     params = tmp_path / "params.yaml"
     params.write_text("preset: demo\nedit: first\n")
-    switch_preset(tmp_path, "public")
+    use_preset(tmp_path, "public")
     params.write_text("preset: demo\nedit: second\n")
-    switch_preset(tmp_path, "paper")
+    use_preset(tmp_path, "paper")
     kept = {read_yaml(path)["edit"] for path in (tmp_path / ".presets").glob("*/params.yaml")}
     assert kept == {"first", "second"}
 

@@ -8,7 +8,7 @@ import transformers
 
 from orderlearn.core.settings import read_yaml
 from orderlearn.models.outcomes import Outcomes
-from tests.support.interruptions import drafts, has_ended, standing, wait_until
+from tests.support.interruptions import drafts, has_ended, paused, wait_until
 from tests.support.language import random_model
 from tests.support.projects import command, contents, set_param, write_params
 
@@ -54,7 +54,7 @@ def test_killed_training_resumes_to_the_same_bytes(project):
     stage, out = "cluster_chains@two", project / "data/demo/trained/two"
     command(project, *AGAIN, stage, **TWO)
     expected = contents(out)
-    with standing(project, [*AGAIN, stage], 8, **TWO) as (_, worker):
+    with paused(project, [*AGAIN, stage], 8, **TWO) as (_, worker):
         pass
     wait_until(lambda: has_ended(worker))
     assert not out.exists()
@@ -72,7 +72,7 @@ def test_prompts_and_their_encoder_train_on_two_processes_and_resume(project):
     stage, out = "prompt@words", project / "data/demo/trained/words"
     whole = drafts(command(project, "dvc", "repro", stage, PYTHONPATH="hook", **TWO))
     expected = contents(out)
-    with standing(project, [*AGAIN, stage], 4, **TWO) as (_, worker):
+    with paused(project, [*AGAIN, stage], 4, **TWO) as (_, worker):
         pass
     wait_until(lambda: has_ended(worker))
     assert drafts(command(project, *AGAIN, stage, PYTHONPATH="hook", **TWO)) == whole[3:]

@@ -1,4 +1,4 @@
-"""Real runs that stand still at a chosen checkpoint, so that a signal arrives at a known place."""
+"""Real runs that pause at a chosen checkpoint, so that a signal arrives at a known place."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ import psutil
 
 from tests.support.projects import activated, edit, new_project, tiny_params
 
-# Python runs this at its start. It lists each finished draft, and stops before one of them.
+# Python runs this at its start. It logs each finished checkpoint, and pauses before one.
 HOOK = """
 import os, sys, time
 drafts = []
@@ -20,9 +20,9 @@ def watch(event, arguments):
         drafts.append(os.path.basename(arguments[1]))
         os.write(2, f"DRAFT {drafts[-1]}\\n".encode())  # at once, or two processes' lines mix
         if len(drafts) == int(os.environ.get("STOP_AT", 0)):
-            with open("standing.tmp", "w") as marker:
+            with open("paused.tmp", "w") as marker:
                 marker.write(str(os.getpid()))
-            os.replace("standing.tmp", "standing")
+            os.replace("paused.tmp", "paused")
             time.sleep(300)
 sys.addaudithook(watch)
 """
@@ -59,9 +59,9 @@ def drafts(done):
 
 
 @contextlib.contextmanager
-def standing(project, words, at, **environment):
-    """Yields the command's process and the stage's id, just before the `at`-th draft is done."""
-    marker = project / "standing"
+def paused(project, words, at, **environment):
+    """Yield the command's process and the stage's PID, paused before checkpoint number `at`."""
+    marker = project / "paused"
     marker.unlink(missing_ok=True)
     environment = activated(PYTHONPATH="hook", STOP_AT=str(at), **environment)
     # A shell's background job ignores Ctrl-C, and so would its children.
