@@ -130,7 +130,7 @@ stages:
     cmd: python -m stages.report data/${preset} reports/${preset}
     params: [params.yaml: ]
     # Crops and labels count only through the splits, so that a clone without them is up to date.
-    deps: [data/code/report, "data/${preset}/results", "data/${preset}/splits"]
+    deps: [data/code/report, data/code/methods, "data/${preset}/results", "data/${preset}/splits"]
     outs:
       - reports/${preset}/index.html
       - reports/${preset}/aggregates.json

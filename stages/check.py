@@ -18,7 +18,7 @@ def main(out: Path) -> None:
     for stage, section in (("baseline", "baselines"), ("prompt", "prompts")):
         for name, entry in plan.trained[section].items():
             hashes[f"{stage}@{name}"] = code_hash(stage, entry)
-    hashes["report"] = code_hash("report", *plan.models.values())
+    hashes["methods"] = code_hash("report", *plan.models.values())
     with writing(out) as folder:
         for name, value in hashes.items():
             (folder / name).write_text(value)

@@ -33,7 +33,7 @@ def params() -> dict[str, Any]:
 @contextmanager
 def writing(out: Path) -> Iterator[Path]:
     """Yield a folder that becomes `out`, for a stage that starts afresh when interrupted."""
-    with _guarded(out, None) as work:
+    with _guarded(out) as work:
         yield work.out
 
 
@@ -52,15 +52,16 @@ def resuming(
         facts = [settings.model_dump_json(), *(version(name) for name in LIBRARIES)]
         return fingerprint([*facts, code_hash(stage, settings)], inputs)
 
-    with joined(), _guarded(out, key) as work:
+    with joined(), _guarded(out, key, settings) as work:
         yield work
 
 
 @contextmanager
-def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
+def _guarded(out: Path, key: Callable[[], str] | None = None, *entries: Settings) -> Iterator[Work]:
     spare_the_collector()
     under_dvc = "DVC_STAGE" in os.environ
     if under_dvc:
+        _check_code_hash(os.environ["DVC_STAGE"], *entries)
         threading.Thread(target=_exit_with, args=[list(_parents_up_to_dvc())], daemon=True).start()
     try:
         # Checkpoints are kept until DVC has cached their output and then written dvc.lock.
@@ -70,6 +71,15 @@ def _guarded(out: Path, key: Callable[[], str] | None) -> Iterator[Work]:
             yield work
     except OSError as error:
         raise UserError(f"Cannot make {out}: {error}") from None
+
+
+def _check_code_hash(name: str, *entries: Settings) -> None:
+    """Refuse to run edited code, whose output DVC would cache under the hash of the old code."""
+    stage = name.partition("@")[0]
+    recorded = [path.read_text() for n in (name, stage) if (path := Path("data/code", n)).exists()]
+    if recorded and recorded[0] != code_hash(stage, *entries):
+        advice = "Run `dvc repro --force --single-item check`, and then try again."
+        raise UserError(f"The code of {name} has changed since the stage check ran. {advice}")
 
 
 def _parents_up_to_dvc() -> Iterator[psutil.Process]:

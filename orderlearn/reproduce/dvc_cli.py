@@ -15,8 +15,9 @@ import networkx
 def dvc(project: Path, *arguments: str, **options: Any) -> subprocess.CompletedProcess[str]:
     # Stages run whichever `python` is first on PATH, and the environment may not be active.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    options = {"cwd": project, "env": os.environ | {"PATH": path}, "check": True} | options
-    return subprocess.run([sys.executable, "-m", "dvc", *arguments], text=True, **options)
+    command, environment = [sys.executable, "-m", "dvc", *arguments], os.environ | {"PATH": path}
+    options.setdefault("check", True)
+    return subprocess.run(command, cwd=project, env=environment, text=True, **options)
 
 
 def allow_no_git(project: Path) -> None:

@@ -13,9 +13,10 @@ from tests.support.projects import ROOT, command, outputs_of
 STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }
+HASHED = [name for name in STAGES if name != "check"]  # That one depends on all the source.
 
 
-@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("name", HASHED)
 def test_every_file_that_a_stage_really_uses_is_in_its_hash(name, unbroken, tmp_path):
     project = unbroken
     if not (project / f"used/stages.{name}").exists():  # The small project has no such entry.
@@ -30,7 +31,7 @@ def test_every_file_that_a_stage_really_uses_is_in_its_hash(name, unbroken, tmp_
     assert used - hashed == set()
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if name != "check"])
+@pytest.mark.parametrize("name", HASHED)
 def test_each_stage_depends_on_its_own_hash(name):
     assert STAGES[name]["cmd"].split()[:3] == ["python", "-m", f"stages.{name}"]
     assert STAGES[name]["deps"][0] in (f"data/code/{name}", f"data/code/{name}@${{key}}")

@@ -102,6 +102,13 @@ def test_outside_dvc_a_checkpoint_is_kept_unless_its_own_code_changes(
     assert len(drafts(command(project, *ALIGN_BY_HAND, PYTHONPATH="hook"))) == left
 
 
+def test_edited_code_is_never_recorded_under_the_old_hash(project):
+    append(project / "orderlearn/data/sampling/rectify.py", "EDITED = 1")
+    done = command(project, *again("rectify@scenes"), check=False)
+    assert done.returncode and "The code of rectify@scenes has changed" in done.stderr
+    command(project, "dvc", "repro", "--single-item", "check", "rectify@scenes")
+
+
 def test_a_second_run_is_refused_and_a_stage_ends_with_dvc(project, unbroken):
     params, stage = (project / "params.yaml").read_text(), "align@scenes"
     rivals = {
