@@ -1,14 +1,15 @@
-"""A report as sections of text, tables and figures, and the files that it becomes."""
+"""A document of text, tables and figures, written as HTML, as Markdown or as separate files."""
 
-import base64
-from collections.abc import Iterator, Sequence
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
-import jinja2
+from jinja2 import StrictUndefined, Template
 
-from orderlearn.render.table import SYNTHETIC, NotRun, Number, Table, as_csv, as_latex, as_markdown
+from orderlearn.render.table import SYNTHETIC, Table, as_csv, as_latex, as_markdown
 from orderlearn.render.text import markdown_text
 
 FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
@@ -18,9 +19,10 @@ FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
 class Figure:
     name: str
     title: str
-    png: bytes | None  # None when it was not run; the notes then say why
+    png: bytes | None  # None when there was nothing to draw, in which case the notes say why
     notes: Sequence[str] = ()
-    shows_pictures: bool = False  # if so, it lies apart and outside the page, and is not pushed
+    # Pictures may be private, so such a figure has its own folder and is not embedded in the page.
+    shows_pictures: bool = False
 
     @property
     def path(self) -> str:
@@ -28,45 +30,32 @@ class Figure:
 
 
 Block = str | Table | Figure
+Sections = Mapping[str, Sequence[Block]]  # by title
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Block]
-
-
-def write_page(title: str, sections: Sequence[Section], synthetic: bool, out: Path) -> None:
-    environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    environment.tests["table"] = lambda block: isinstance(block, Table)
-    environment.tests["not_run"] = lambda cell: isinstance(cell, NotRun)
-    environment.tests["published"] = lambda cell: isinstance(cell, Number) and cell.published
-    template = environment.from_string(
-        (files("orderlearn.render") / "page.html").read_text("utf-8")
-    )
-    page = template.render(title=title, sections=sections, warning=SYNTHETIC if synthetic else "")
+def write_page(title: str, sections: Sections, synthetic: bool, out: Path) -> None:
+    source = (files("orderlearn.render") / "page.html").read_text("utf-8")
+    template = Template(source, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    warning = SYNTHETIC if synthetic else ""
+    page = template.render(title=title, sections=sections, warning=warning, base64=b64encode)
     write_text(out / "index.html", page + "\n")
 
 
-def write_parts(sections: Sequence[Section], out: Path) -> None:
-    """Every table in every format, and every figure."""
-    for folder in ("tables", "figures"):
-        (out / folder).mkdir(parents=True, exist_ok=True)
-    for block in (block for section in sections for block in section.blocks):
+def write_parts(sections: Sections, out: Path) -> None:
+    """Write every table in every format, and every figure, to a file of its own."""
+    for block in chain(*sections.values()):
         if isinstance(block, Table):
             for suffix, render in FORMATS.items():
                 write_text(out / "tables" / f"{block.name}.{suffix}", render(block))
         elif isinstance(block, Figure) and block.png:
+            (out / block.path).parent.mkdir(parents=True, exist_ok=True)
             (out / block.path).write_bytes(block.png)
 
 
-def markdown_paragraphs(sections: Sequence[Section]) -> Iterator[str]:
-    for section in sections:
-        yield f"## {markdown_text(section.title)}"
-        for block in section.blocks:
+def markdown_paragraphs(sections: Sections) -> Iterator[str]:
+    for title, blocks in sections.items():
+        yield f"## {markdown_text(title)}"
+        for block in blocks:
             if isinstance(block, Table):
                 yield as_markdown(block).rstrip()
             elif isinstance(block, Figure):
@@ -78,6 +67,6 @@ def markdown_paragraphs(sections: Sequence[Section]) -> Iterator[str]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """The same bytes on every system."""
+    """Write UTF-8 with LF line endings, so that the bytes are the same on every system."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, zip_longest
 from string import ascii_lowercase
 
 from orderlearn.render.text import csv_text, latex_text, markdown_text
@@ -16,7 +16,7 @@ class Number:
     value: float
     digits: int = 0
     interval: Sequence[float] | None = None
-    published: bool = False
+    published: bool = False  # quoted from a paper, and so set in italics
     signed: bool = False
 
     def __str__(self) -> str:
@@ -32,8 +32,8 @@ class NotRun:
     reason: str
 
 
-Cell = str | Number | NotRun | None  # None: there is no such figure
-Column = str | tuple[str, str]  # a name, or a heading over several columns and a name
+Cell = str | Number | NotRun | None  # None means that no such number exists
+Column = str | tuple[str, str]  # a name, or a heading that several columns share and a name
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Table:
 
     @property
     def spans(self) -> list[tuple[str, int]]:
-        """The headings, and how many columns each covers. Empty when there is none."""
+        """Each heading with the number of columns that it covers, if the table has headings."""
         headings = [heading for heading, _ in self.header]
         return [(h, len(list(run))) for h, run in groupby(headings)] if any(headings) else []
 
@@ -62,7 +62,7 @@ class Table:
 
     @property
     def marks(self) -> dict[str, str]:
-        """A letter for each reason why a cell was not run."""
+        """A footnote letter for each distinct reason why a cell was not run."""
         reasons = (cell.reason for row in self.rows for cell in row if isinstance(cell, NotRun))
         letters = (letter * count for count in range(1, 9) for letter in ascii_lowercase)
         return dict(zip(dict.fromkeys(reasons), letters, strict=False))
@@ -79,6 +79,11 @@ class Table:
         if isinstance(cell, NotRun):
             return f"not run ({self.marks[cell.reason]})"
         return "–" if cell is None else str(cell)
+
+
+def under(headings: Iterable[str], names: Sequence[str]) -> list[Column]:
+    """Repeat the same columns under each of several headings."""
+    return [(heading, name) for heading in headings for name in names]
 
 
 def as_markdown(table: Table) -> str:
@@ -122,36 +127,22 @@ def as_latex(table: Table) -> str:
 
 
 def as_csv(table: Table) -> str:
-    """An interval's ends get columns of their own. The notes stand in the first row."""
-    wide = [
-        any(isinstance(cell := row[i], Number) and cell.interval for row in table.rows)
-        for i in range(len(table.columns))
-    ]
-    header: list[object] = [
-        name + end
-        for name, ends in zip(_flat_header(table), wide, strict=True)
-        for end in (("", " low", " high") if ends else ("",))
-    ]
-    rows = [
-        [value for cell, ends in zip(row, wide, strict=True) for value in _values(cell, ends)]
-        for row in table.rows
-    ]
-    if table.synthetic:
-        header, rows = [*header, "synthetic"], [[*row, True] for row in rows]
-    if table.notes:
-        header.append("notes")
-        rows = [[*row, "" if i else " ".join(table.notes)] for i, row in enumerate(rows)]
-    return csv_text([header, *rows])
+    """The ends of an interval get their own columns, and the notes go in the first row."""
+    columns: list[Sequence[object]] = []
+    for name, *cells in zip(_flat_header(table), *table.rows, strict=True):
+        parts = list(zip_longest(*map(_csv_values, cells))) or [()]
+        ends = zip(("", " low", " high"), parts, strict=False)
+        columns += [[f"{name}{end}", *values] for end, values in ends]
+    columns += [["synthetic", *[True] * len(table.rows)]] if table.synthetic else []
+    columns += [["notes", " ".join(table.notes)][: len(table.rows) + 1]] if table.notes else []
+    return csv_text(zip_longest(*columns))
 
 
-def _values(cell: Cell, with_ends: bool) -> list[object]:
-    values: list[object]
+def _csv_values(cell: Cell) -> list[object]:
     if isinstance(cell, Number):
         digits = cell.digits + 2 if cell.digits else None
-        values = [round(float(number), digits) for number in (cell.value, *(cell.interval or ()))]
-    else:
-        values = [f"not run: {cell.reason}" if isinstance(cell, NotRun) else cell]
-    return [*values, None, None][: 3 if with_ends else 1]
+        return [round(float(number), digits) for number in (cell.value, *(cell.interval or ()))]
+    return [f"not run: {cell.reason}" if isinstance(cell, NotRun) else cell]
 
 
 def _flat_header(table: Table) -> list[str]:

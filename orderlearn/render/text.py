@@ -1,4 +1,4 @@
-"""Users' text, made safe for each format that it is written into."""
+"""Escaping, so that users' text stays plain text in every output format."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-# What pdfLaTeX would read as a command, or cannot read at all.
+# Characters that pdfLaTeX would read as a command, or cannot read at all.
 LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     **{sign: f"${sign}$" for sign in "<>|"},
@@ -22,18 +22,15 @@ LATEX = {
 }
 
 
-def spreadsheet_text(text: str) -> str:
-    """A text cell that no spreadsheet runs as a formula. Not for numbers.
-
-    >>> spreadsheet_text("=1+1")
-    "'=1+1"
-    """
-    return "'" + text if text.startswith(FORMULA_STARTS) else text
-
-
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """CSV in which text is guarded and numbers are left alone."""
-    return "".join(_csv_line(row) for row in rows)
+    """Format rows as CSV. Text that a spreadsheet would run as a formula gets a leading quote."""
+    lines = []
+    for row in rows:
+        cells = (f"'{v}" if isinstance(v, str) and v.startswith(FORMULA_STARTS) else v for v in row)
+        # With LF as its line ending, the writer would leave a CR inside a cell unquoted.
+        csv.writer(stream := io.StringIO()).writerow(cells)
+        lines.append(stream.getvalue().removesuffix("\r\n") + "\n")
+    return "".join(lines)
 
 
 def markdown_text(text: str) -> str:
@@ -48,8 +45,6 @@ def one_line(text: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).strip()
 
 
-def _csv_line(row: Iterable[object]) -> str:
-    # Told to end lines with LF, the writer would leave a CR in a name unquoted.
-    stream = io.StringIO()
-    csv.writer(stream).writerow(spreadsheet_text(v) if isinstance(v, str) else v for v in row)
-    return stream.getvalue().removesuffix("\r\n") + "\n"
+def shorten(text: str, length: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -5,21 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Patch
 
 from orderlearn.data.images.crops import decode_crop
 from orderlearn.models.card import Card
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Relation
-from orderlearn.render.plotting import PURPLE, SKY, WIDTH, YELLOW, new_figure, png, short, styled
-from orderlearn.render.wall import Tile, draw_wall, font_size, wrap, write
+from orderlearn.render.plotting import PURPLE, SKY, WIDTH, YELLOW, Plot, new_plot, png
+from orderlearn.render.text import shorten
+from orderlearn.render.wall import Tile, Wall
 from orderlearn.report.wording import class_names, label_name, label_noun
 
 COLOURS = (SKY, YELLOW, PURPLE)  # by relation
-LEAST_WIDTH, MOST_WIDTH = 8, 34  # in tiles
-WINDOW = 25  # the classes that Figure 3 shows
-HEADING = 0.7  # the room for a line of labels, in tiles
+WINDOW = 25  # the number of classes that Figure 3 shows
 
 
 def draw_explanation(
@@ -33,87 +31,75 @@ def draw_explanation(
     out: Path,
 ) -> None:
     """Write Figure 4 for one image. `comparisons` [M, 3] is against all the card's references."""
-    drawing = explanation(card, comparisons, chain, estimate, crop, pictures, title, small=False)
+    references = compared_references(card, comparisons, chain)
+    arguments = card, references, estimate, crop, pictures, title
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(drawing)
+    out.write_bytes(png(among_references, *arguments, synthetic=card.synthetic, small=False))
 
 
-@styled()
-def explanation(
+def among_references(
     card: Card,
-    comparisons: np.ndarray,
-    chain: int,
+    references: pd.DataFrame,
     estimate: float,
     crop: bytes,
     pictures: Mapping[str, bytes],
     title: str,
-    small: bool = True,
-) -> bytes:
-    """The image above its chain's references: a column for each class, the most reliable first."""
-    references = _compared(card, comparisons, chain)
-    ranks = np.unique(references["rank"])
-    longest = max(map(len, class_names(card, ranks)))
-    most = MOST_WIDTH if longest <= 3 else WINDOW + 1  # long labels need wider tiles
-    across, band = wrap(len(ranks), most), references["row"].max() + 1.2 + HEADING
-    height = band * -(-len(ranks) // across)
-    width = max(across, LEAST_WIDTH, int(height))  # few classes have many references each
-    figure = new_figure(1.25 + WIDTH * height / width)
-    top, below = figure.subplots(2, height_ratios=(1.1, WIDTH * height / width))
-    name = f"Estimated {label_noun(card)}: {short(label_name(estimate, card.grades), 40)}"
-    name += f", in the chain {short(card.chains[chain], 30)}" if len(card.chains) > 1 else ""
-    _introduce(top, card, crop, short(title, 70), name)
+) -> Plot:
+    """Plot the image above its references: a column for each class, the most reliable on top."""
+    ranks, columns = np.unique(references["rank"], return_inverse=True)
+    names = class_names(card, ranks)
+    max_width = 34 if max(map(len, names)) <= 3 else 26  # long labels need wider tiles
+    wall = Wall(names, references["row"].max() + 1, 8, max_width)
+    plot = new_plot(1.25 + wall.inches)
+    top, below = plot.subplots(2, height_ratios=(1.1, wall.inches))
 
-    names = _names(card, ranks, width)
-    line, x = np.divmod(np.arange(len(ranks)), across)
-    y = line * band + HEADING
-    tiles = [
-        Tile(x[i], y[i] + r.row, pictures.get(r.image), COLOURS[r.relation], names[i])
-        for i, r in zip(
-            np.searchsorted(ranks, references["rank"]), references.itertuples(), strict=True
-        )
-    ]
-    draw_wall(below, tiles, width, height)
-    nearest, size = np.abs(ranks - estimate).argmin(), font_size(width, max(map(len, names)))
-    for i, name in enumerate(names):
-        write(below, x[i] + 0.5, y[i] - 0.3, name, size, "bold" if i == nearest else "normal")
-    _outline(below, x[nearest], y[nearest], 1, references["row"].max() + 1)
-    return png(figure, card.synthetic, small)
+    chain = shorten(card.chains[references["chain"].iloc[0]], 30)
+    verdict = f"Estimated {label_noun(card)}: {shorten(label_name(estimate, card.grades), 40)}"
+    verdict += f", in the chain {chain}" if len(card.chains) > 1 else ""
+    top.imshow(np.asarray(decode_crop(crop, 320)), extent=(0, 1, 1, 0))
+    top.set(xlim=(0, WIDTH / 1.1), anchor="W")
+    top.set_axis_off()
+    top.text(1.1, 0.2, shorten(title, 70), size=9)
+    top.text(1.1, 0.45, verdict, size=10, weight="bold")
+    place = {"bbox_to_anchor": (1.04, 1), "bbox_transform": top.transData, "borderaxespad": 0}
+    lead = "Compared with each reference, the image is:"
+    top.legend(handles=_key(card), title=lead, alignment="left", loc="lower left", ncols=3, **place)
+
+    tiles = (
+        Tile(column, r.row, pictures.get(r.image), COLOURS[r.relation], wall.headings[column])
+        for column, r in zip(columns, references.itertuples(), strict=True)
+    )
+    nearest = int(np.abs(ranks - estimate).argmin())
+    wall.draw(below, tiles, bold=nearest)
+    wall.outline(below, nearest, nearest)
+    return plot
 
 
-@styled()
-def consistency_tiles(card: Card, comparisons: np.ndarray, chain: int, estimate: float) -> bytes:
-    """Eq. 4 for the estimate and for a rival candidate, at the references around them."""
+def consistency_tiles(card: Card, references: pd.DataFrame, estimate: float) -> Plot:
+    """Plot Eq. 4 for the estimate and for a rival candidate, at the references around them."""
     assert card.order is not None
-    references = _compared(card, comparisons, chain)
-    ranks = np.unique(references["rank"])
-    ranks = np.sort(ranks[np.argsort(np.abs(ranks - estimate), kind="stable")[:WINDOW]])
-    references = references[references["rank"].isin(ranks)]
+    window = sorted(set(references["rank"]), key=lambda rank: (abs(rank - estimate), rank))[:WINDOW]
+    references = references[references["rank"].isin(window)]
+    ranks, columns = np.unique(references["rank"], return_inverse=True)
     nearest, step = np.abs(ranks - estimate).argmin(), max(1, len(ranks) // 6)
     rival = ranks[nearest + step if nearest + step < len(ranks) else nearest - step]
-    x, rows = np.searchsorted(ranks, references["rank"]), references["row"].max() + 1
-    width, height = max(len(ranks), 2 * LEAST_WIDTH), rows + HEADING
-    names = _names(card, ranks, width)
-    figure = new_figure(2 * (WIDTH * height / width + 0.3) + 0.3)
-    for axes, candidate in zip(figure.subplots(2), (estimate, rival), strict=True):
+    wall = Wall(class_names(card, ranks), references["row"].max() + 1, 16, WINDOW)
+    plot = new_plot(2 * wall.inches + 0.9)
+    for axes, candidate in zip(plot.subplots(2), (estimate, rival), strict=True):
         implied = card.order.relation([candidate], references["label"])[0]
         agrees = implied == references["relation"].to_numpy()
-        tiles = [
-            Tile(column, HEADING + r.row, None, COLOURS[r.relation], str(int(agree)))
-            for column, r, agree in zip(x, references.itertuples(), agrees, strict=True)
-        ]
-        draw_wall(axes, tiles, width, height)
-        for column, name in enumerate(names):
-            write(axes, column + 0.5, HEADING / 2, name, font_size(width, max(map(len, names))))
-        if len(similar := x[implied == Relation.SIMILAR]):
-            _outline(axes, similar.min(), HEADING, np.ptp(similar) + 1, rows)
-        name, count = short(label_name(candidate, card.grades), 30), (~agrees).sum()
-        axes.set_title(f"θ′ = {name}: {count} of these {len(x)} are inconsistent", loc="left")
-    figure.legend(handles=_key(card), loc="outside lower left", ncols=3)
-    return png(figure, card.synthetic)
+        cells = zip(columns, references.itertuples(), agrees, strict=True)
+        wall.draw(axes, (Tile(c, r.row, None, COLOURS[r.relation], f"{a:d}") for c, r, a in cells))
+        if len(similar := columns[implied == Relation.SIMILAR]):
+            wall.outline(axes, similar.min(), similar.max())
+        name, count = shorten(label_name(candidate, card.grades), 30), (~agrees).sum()
+        axes.set_title(f"θ′ = {name}: {count} of these {len(agrees)} are inconsistent", loc="left")
+    plot.legend(handles=_key(card), loc="outside lower left", ncols=3)
+    return plot
 
 
 def references_in_use(card: Card) -> pd.DataFrame:
-    """Indexed as the card's references. `rank` is the class, and `row` the place in it."""
+    """The references that the rule uses, with their class (`rank`) and place in it (`row`)."""
     table, ranks = card.reference_table(), np.array(card.ranks)
     references = pd.DataFrame(card.references, columns=["image", "label", "chain", "place"])
     references["rank"] = ranks[nearest_rank(table.labels, ranks)]
@@ -122,34 +108,14 @@ def references_in_use(card: Card) -> pd.DataFrame:
     return references.assign(row=references.groupby(["chain", "rank"]).cumcount())
 
 
-def _compared(card: Card, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
+def compared_references(card: Card, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
+    """The references of one chain, each with the image's most probable `relation` to it."""
     references = references_in_use(card)
     references = references[references["chain"] == chain]
     return references.assign(relation=comparisons.argmax(1)[references.index])
-
-
-def _introduce(axes: Axes, card: Card, crop: bytes, title: str, estimate: str) -> None:
-    axes.imshow(np.asarray(decode_crop(crop, 320)), extent=(0, 1, 1, 0))
-    axes.set(xlim=(0, WIDTH / 1.1), anchor="W")
-    axes.set_axis_off()
-    axes.text(1.1, 0.2, title, size=9)
-    axes.text(1.1, 0.45, estimate, size=10, weight="bold")
-    place = {"bbox_to_anchor": (1.04, 1), "bbox_transform": axes.transData, "borderaxespad": 0}
-    heading = "Compared with each reference, the image is:"
-    axes.legend(
-        handles=_key(card), title=heading, alignment="left", loc="lower left", ncols=3, **place
-    )
 
 
 def _key(card: Card) -> list[Patch]:
     higher, lower = ("older", "younger") if label_noun(card) == "age" else ("higher", "lower")
     names = higher, "similar", lower
     return [Patch(color=colour, label=name) for colour, name in zip(COLOURS, names, strict=True)]
-
-
-def _names(card: Card, ranks: np.ndarray, width: int) -> list[str]:
-    return [short(name, max(7, 140 // width)) for name in class_names(card, ranks)]
-
-
-def _outline(axes: Axes, x: float, y: float, width: float, height: float) -> None:
-    axes.add_patch(Rectangle((x, y), width, height, fill=False, linewidth=1.4, clip_on=False))

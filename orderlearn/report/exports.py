@@ -1,4 +1,4 @@
-"""A report's files for programs: metrics, curves and predictions."""
+"""The files of a report that programs read: metrics, curves and predictions."""
 
 import json
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ def write_metrics(records: Mapping[str, Record], out: Path) -> None:
 
 
 def write_curve(record: Record, path: Path) -> None:
-    """The CS curve, for `dvc plots`."""
+    """Write the CS curve as CSV, for `dvc plots`."""
     heading, mark = (["synthetic"], [True]) if record.synthetic else ([], [])
     rows = ([tolerance, round(cs, 4), *mark] for tolerance, cs in record.cs_curve)
     write_text(path, csv_text([["tolerance", "cs", *heading], *rows]))

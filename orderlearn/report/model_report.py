@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from orderlearn.evaluation.result import Result
 from orderlearn.order.conformal import COVERAGE
-from orderlearn.render.document import Block, Figure, Section, write_page, write_parts
-from orderlearn.render.plotting import BLUE, GREY, new_figure, png, styled
+from orderlearn.render.document import Block, Figure, Sections, write_page, write_parts
+from orderlearn.render.plotting import png
 from orderlearn.render.table import Cell, Number, Table
-from orderlearn.report.charts import cs_curves, name_grades
+from orderlearn.report.charts import cs_curves, estimates_against_labels
 from orderlearn.report.exports import write_metrics, write_predictions
 from orderlearn.report.record import Record
 from orderlearn.report.scores import INTERVALS, breakdowns, cs, cs_note, mae, measure
@@ -20,17 +19,17 @@ from orderlearn.report.wording import UNITS, encoder_name
 def write_model_report(result: Result, title: str, skipped: pd.DataFrame, out: Path) -> None:
     """`skipped` has the `image` and `reason` of each image that could not be scored."""
     record = Record.of(result)
-    curve = cs_curves({"": {record.method: record}})
-    figures = [
-        Figure("estimates", f"Estimate against {record.noun}.", _scatter(result.test, record)),
-        Figure("cs_curve", "The share of errors within each tolerance.", curve),
-    ]
-    sections = [
-        Section("Headline", [_verdict(record), _headline(result, record)]),
-        Section("Figures", figures),
-        Section("Where the errors lie", breakdowns(record, "", "Errors")),
-        Section("Skipped images", [_skipped(skipped, record)]),
-    ]
+    scatter = png(estimates_against_labels, result.test, record, synthetic=record.synthetic)
+    curve = png(cs_curves, {"": {record.method: record}}, synthetic=record.synthetic)
+    sections: Sections = {
+        "Headline": [_verdict(record), _headline(result, record)],
+        "Figures": [
+            Figure("estimates", f"Estimate against {record.noun}.", scatter),
+            Figure("cs_curve", "The share of errors within each tolerance.", curve),
+        ],
+        "Where the errors lie": [*breakdowns(record, "", "Errors")],
+        "Skipped images": [_skipped(skipped, record)],
+    }
     write_parts(sections, out)
     write_page(title, sections, record.synthetic, out)
     write_metrics({title: record}, out)
@@ -77,21 +76,3 @@ def _skipped(skipped: pd.DataFrame, record: Record) -> Block:
     rows = skipped[["image", "reason"]].astype(str).to_numpy().tolist()
     title = f"Images left out of every figure above: {len(rows):,}."
     return Table("skipped", title, ["Image", "Reason"], rows, synthetic=record.synthetic)
-
-
-@styled()
-def _scatter(test: pd.DataFrame, record: Record) -> bytes:
-    """Equal points are one disc, whose area grows with their number."""
-    counts = test.groupby(["label", "estimate"]).size().reset_index(name="images")
-    figure = new_figure(4.2)
-    axes = figure.subplots()
-    largest = 500 if record.grades else 60
-    areas = np.maximum(counts["images"] * min(14, largest / counts["images"].max()), 3)
-    axes.scatter(counts["label"], counts["estimate"], areas, BLUE, alpha=0.55, linewidths=0)
-    ends = counts[["label", "estimate"]].stack().agg(["min", "max"])
-    axes.plot(ends, ends, "--", color=GREY, linewidth=0.8)
-    axes.set(xlabel=f"True {record.noun}", ylabel=f"Estimated {record.noun}")
-    axes.margins(0.08)
-    name_grades(axes.xaxis, record.grades)
-    name_grades(axes.yaxis, record.grades)
-    return png(figure, record.synthetic)

@@ -1,6 +1,6 @@
-"""Tables of errors, which need no published figure: of several runs, and within one."""
+"""A run's scores as table cells, and tables of its errors by label and by group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from orderlearn.render.table import Cell, Number, Table
@@ -13,15 +13,13 @@ INTERVALS = (
 )
 
 
-def mae(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
-    """Of the whole run, or of the part that `scores` is of."""
-    scores = scores or record.summary
-    return Number(scores["mae"], record.digits, _spread(scores.get("mae_interval")))
+def mae(record: Record, part: Mapping[str, Any] | None = None) -> Number:
+    """The MAE of the run, or of the subset of its images whose scores are `part`."""
+    return _with_interval(part or record.summary, "mae", record.digits)
 
 
-def cs(record: Record, scores: Mapping[str, Any] | None = None) -> Number:
-    scores = scores or record.summary
-    return Number(scores["cs"], 1, _spread(scores.get("cs_interval")))
+def cs(record: Record, part: Mapping[str, Any] | None = None) -> Number:
+    return _with_interval(part or record.summary, "cs", 1)
 
 
 def measure(record: Record, name: str, digits: int | None = None) -> Number | None:
@@ -30,40 +28,31 @@ def measure(record: Record, name: str, digits: int | None = None) -> Number | No
 
 
 def cs_note(record: Record, others: Mapping[str, Record] | None = None) -> str:
-    """Names those of `others` that have another tolerance."""
+    """Explain CS, and name the runs in `others` that use a different tolerance."""
     usual = record.summary["tolerance"]
     tolerances = {name: other.summary["tolerance"] for name, other in (others or {}).items()}
     rest = ", ".join(f"{own:g} for {name}" for name, own in tolerances.items() if own != usual)
     return f"CS is the share of errors of at most {usual:g}{f' ({rest})' if rest else ''}."
 
 
-def breakdowns(record: Record, prefix: str, subject: str) -> list[Table]:
-    """By label and, if there are groups, by group."""
-
-    def table(key: str, noun: str, parts: list[tuple[str, dict[str, Any]]]) -> Table:
-        rows: list[list[Cell]] = [
-            [
-                name,
-                Number(part["n"]),
-                mae(record, part),
-                cs(record, part),
-                Number(part["bias"], record.digits, signed=True),
-            ]
-            for name, part in parts
-        ]
+def breakdowns(record: Record, prefix: str, subject: str) -> Iterator[Table]:
+    """Tables of the errors by band of labels and, if the images have groups, by group."""
+    notes = [f"Bias is the mean of estimate − label. {cs_note(record)}"]
+    for key, noun in {"by_label": record.noun, "by_group": "group"}.items():
+        rows: list[list[Cell]] = []
+        for part in record.summary[key]:
+            band = range_name(part["lowest"], part["highest"], record.grades)
+            name = band if key == "by_label" else part["key"]
+            bias = Number(part["bias"], record.digits, signed=True)
+            rows.append([name, Number(part["n"]), mae(record, part), cs(record, part), bias])
         columns = [noun.capitalize(), "Images", "MAE", "CS (%)", "Bias"]
-        notes = [f"Bias is the mean of estimate − label. {cs_note(record)}"]
-        return Table(prefix + key, f"{subject} by {noun}.", columns, rows, notes, record.synthetic)
-
-    bands = [
-        (range_name(part["lowest"], part["highest"], record.grades), part)
-        for part in record.summary["by_label"]
-    ]
-    groups = [(part["key"], part) for part in record.summary["by_group"]]
-    by_label = table("by_label", record.noun, bands)
-    return [by_label, table("by_group", "group", groups)] if groups else [by_label]
+        title = f"{subject} by {noun}."
+        if rows:
+            yield Table(prefix + key, title, columns, rows, notes, record.synthetic)
 
 
-def _spread(interval: Sequence[float] | None) -> Sequence[float] | None:
-    """Resampling one person, or equal errors, gives a point, which would claim certainty."""
-    return interval if interval and interval[0] < interval[1] else None
+def _with_interval(scores: Mapping[str, Any], name: str, digits: int) -> Number:
+    # Resampling one person, or equal errors, gives an interval of no width. Showing it would
+    # claim certainty.
+    low, high = scores.get(f"{name}_interval", (0, 0))
+    return Number(scores[name], digits, (low, high) if low < high else None)

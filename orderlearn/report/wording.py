@@ -1,4 +1,4 @@
-"""What to call a model's labels and method. Only faces have ages."""
+"""The words that reports use for a model's labels, method, encoder and rule."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -20,12 +20,6 @@ METHODS = {
     "l2rclip_i": "L2RCLIP-I",
     "l2rclip": "L2RCLIP",
 }
-ABLATIONS = {
-    "no_context": "Without context prompts",
-    "no_rankformer": "Without RankFormer",
-    "no_cop": "Without the ordinal pairwise loss",
-    "mlp": "An MLP for RankFormer",
-}
 UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
 
 
@@ -42,7 +36,7 @@ def label_name(label: float, grades: Sequence[str]) -> str:
 
 
 def class_names(card: Card, ranks: Iterable[float]) -> list[str]:
-    """With no more decimals than tell neighbouring classes apart."""
+    """Name classes with just enough decimals to tell neighbouring ones apart."""
     step = min(high - low for low, high in pairwise(card.ranks))
     digits = max(0, math.ceil(-math.log10(step) - 1e-9))
     return [label_name(round(rank, digits), card.grades) for rank in ranks]

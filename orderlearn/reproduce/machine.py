@@ -7,11 +7,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 LIBRARIES = ("torch", "torchvision", "timm", "transformers", "numpy", "pandas", "pillow", "dvc")
 
 
 def describe_machine() -> dict[str, Any]:
-    # Only publishing needs torch: the report itself starts without it.
+    # Importing torch is slow, so it waits until a machine is really described.
     import torch
 
     from orderlearn.core import hardware
@@ -20,7 +22,7 @@ def describe_machine() -> dict[str, Any]:
     return {
         "cpu": _cpu_model(),
         "cores": cores,
-        "memory_gib": _memory(),
+        "memory_gib": round(psutil.virtual_memory().total / 2**30),
         "gpu": torch.cuda.get_device_name() if hardware.device().type == "cuda" else None,
         "number_format": "bf16" if hardware.gains_from_bf16() else "fp32",
         "int8_where_params_allow": hardware.gains_from_int8(),
@@ -32,9 +34,3 @@ def _cpu_model() -> str:
     info = Path("/proc/cpuinfo")
     found = info.exists() and re.search(r"^model name\s*:\s*(.+)", info.read_text(), re.MULTILINE)
     return found[1] if found else platform.processor() or platform.machine()
-
-
-def _memory() -> int | None:
-    if not hasattr(os, "sysconf"):
-        return None
-    return round(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30)

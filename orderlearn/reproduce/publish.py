@@ -1,7 +1,8 @@
 """Fill reports/published with the aggregates of reports/public, study by study.
 
-The new aggregates are merged with those published before, and every file is drawn from the merger.
-So a table that spans studies keeps its cells, and no file is copied that could show a single image.
+The new aggregates are merged with those published before, and every file is rendered from the
+result. A table that spans studies thus keeps its cells, and no file that could show a single image
+is ever copied.
 """
 
 import io
@@ -16,12 +17,19 @@ from ruamel.yaml import YAML
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
-from orderlearn.render.document import Figure, Section, markdown_paragraphs, write_parts, write_text
+from orderlearn.render.document import (
+    Figure,
+    Sections,
+    markdown_paragraphs,
+    write_parts,
+    write_text,
+)
 from orderlearn.report.exports import write_metrics
 from orderlearn.reproduce.machine import describe_machine
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.results.aggregates import AGGREGATES, Aggregates
 from orderlearn.reproduce.results.gather import origin
+from orderlearn.reproduce.results.lookup import Lookup
 from orderlearn.reproduce.sections.contents import sections
 
 PRESET = "public"
@@ -30,7 +38,7 @@ INTRODUCTION = f"""\
 # Published results
 
 What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
-[this hardware](hardware.json). `python -m orderlearn.reproduce.publish` writes this folder. It holds
+[this hardware](hardware.json). `make publish` writes this folder. It holds
 aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
 Figures 3, 4, 8, 9 and S1–S3 show single images, so only your own report has them."""
 
@@ -41,13 +49,16 @@ def publish(project: Path) -> None:
     _check(new, plan)
     old = _load(out) if (out / AGGREGATES).exists() else None
     found = _in_order(old.updated(new) if old else new, plan)
-    contents = [_allowed(section) for section in sections(plan, found)]
+    contents = {
+        title: [block for block in blocks if not isinstance(block, Figure) or block.name in FIGURES]
+        for title, blocks in sections(Lookup(plan, found)).items()
+    }
     hardware = _hardware(out, new, old)
     for folder in ("tables", "figures"):
         shutil.rmtree(out / folder, ignore_errors=True)
     write_parts(contents, out)
     write_metrics(found.runs, out)
-    write_text(out / AGGREGATES, found.as_json())
+    write_text(out / AGGREGATES, found.model_dump_json() + "\n")
     write_text(out / "README.md", _readme(contents, _outdated(found, plan)))
     write_text(out / "params.yaml", _without_paths(params))
     write_text(out / "hardware.json", hardware)
@@ -90,29 +101,23 @@ def _outdated(found: Aggregates, plan: Plan) -> list[str]:
 
 
 def _in_order(found: Aggregates, plan: Plan) -> Aggregates:
-    """So that the tables do not depend on which study was published first."""
+    """Sort everything, so that the tables do not depend on which study was published first."""
     runs = {name: found.runs[name] for name in plan.runs if name in found.runs} | found.runs
     datasets, splits = (dict(sorted(d.items())) for d in (found.datasets, found.splits))
     return found.model_copy(update={"runs": runs, "datasets": datasets, "splits": splits})
 
 
-def _allowed(section: Section) -> Section:
-    blocks = [b for b in section.blocks if not isinstance(b, Figure) or b.name in FIGURES]
-    return Section(section.title, blocks)
-
-
 def _hardware(out: Path, new: Aggregates, old: Aggregates | None) -> str:
-    """By study. One whose results are unchanged keeps the machine that first published them."""
+    """Record the machine of each study. A study whose results are unchanged keeps its old one."""
     path = out / "hardware.json"
     known, machine = _read_json(path) if path.exists() else {}, describe_machine()
     for name, record in new.runs.items():
-        assert record.origin is not None
         if record.origin.study not in known or not old or old.runs.get(name) != record:
             known[record.origin.study] = machine
     return json.dumps(dict(sorted(known.items())), indent=1) + "\n"
 
 
-def _readme(contents: Sequence[Section], outdated: Sequence[str]) -> str:
+def _readme(contents: Sections, outdated: Sequence[str]) -> str:
     warning = (
         f"These runs were measured with earlier params, which [{AGGREGATES}]({AGGREGATES}) keeps: "
         + ", ".join(f"`{name}`" for name in outdated)
@@ -122,7 +127,7 @@ def _readme(contents: Sequence[Section], outdated: Sequence[str]) -> str:
 
 
 def _without_paths(params: Path) -> str:
-    """Where a user keeps their own copy of a dataset is no part of the result."""
+    """Return the params without the paths of local copies of datasets, which are private."""
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 200
     values = yaml.load(params)

@@ -3,9 +3,8 @@ import io
 
 import pytest
 
-from orderlearn.render.document import Section, write_page
+from orderlearn.render.document import write_page
 from orderlearn.render.table import NotRun, Number, Table, as_csv, as_latex, as_markdown
-from orderlearn.render.text import spreadsheet_text
 
 
 def cells(table):
@@ -19,7 +18,7 @@ def holding(text):
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", "\tx", "\rx"])
 def test_csv_text_is_no_formula(text):
     assert cells(holding(text)) == [["Name"], ["'" + text]]
-    assert spreadsheet_text("a" + text) == "a" + text
+    assert cells(holding("a" + text))[1] == ["a" + text]
 
 
 def test_csv_numbers_stay_numbers_and_intervals_get_columns():
@@ -43,7 +42,7 @@ def test_latex_text_is_no_command():
 
 def test_html_text_is_no_tag(tmp_path):
     table = Table("t", "<u>", [("<u>", "<u>")], [["<u>"]], ["<u>"])
-    write_page("<u>", [Section("<u>", ["<u>", table])], False, tmp_path)
+    write_page("<u>", {"<u>": ["<u>", table]}, False, tmp_path)
     page = (tmp_path / "index.html").read_text()
     assert "<u>" not in page
     assert page.count("&lt;u&gt;") == 10

@@ -1,26 +1,17 @@
-"""Results with known errors, and a project that holds them. Nothing is trained."""
+"""Results with known errors. Nothing is trained."""
 
 import csv
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 
-from orderlearn.core.settings import read_yaml
-from orderlearn.core.work import working_on
 from orderlearn.data.images.crops import encode_crop
-from orderlearn.data.images.pack import CROPS, write_pack
-from orderlearn.data.sampling.composition import composition
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
 from orderlearn.models.card import Card
 from orderlearn.order.relations import Order
-from orderlearn.reproduce.build import write_report
-from orderlearn.reproduce.plan import Plan
 
-PRESETS = Path(__file__).parents[2] / "presets"
 AGES = (18, 24, 33, 47, 62)
 ORDER = Order(scale="arithmetic", tau=0.5)
 
@@ -53,9 +44,10 @@ def result(error=1, *, labels=AGES, groups=("",), chains=("all",), per_class=1, 
     predictions = pd.concat([test.assign(seed=seed) for seed in (0, 1)], ignore_index=True)
     card = made_up_card(labels, chains, per_class, test["image"], **card)
     middle = test.iloc[len(test) // 2]
-    relations = card.order.relation([middle["label"]], card.reference_table().labels)[0]
+    relations = ORDER.relation([middle["label"]], card.reference_table().labels)[0]
     members = test[["label", "group"]].assign(chain=test.index % 2) if len(chains) == 2 else None
     example = middle["image"], np.eye(3)[relations]
+    example = example if card.order else None
     return Result(summary(predictions, 5), predictions, card, example, members)
 
 
@@ -77,41 +69,6 @@ def made_up_card(labels, chains, per_class, images, faces=True, **more):
     return Card(**defaults | more)
 
 
-def report(project, results, preset="public"):
-    """Report these results alone, as a fresh clone that ran only their studies would."""
-    project.mkdir(exist_ok=True)
-    if not (project / "params.yaml").exists():
-        shutil.copy(PRESETS / f"{preset}.yaml", project / "params.yaml")
-    plan, data = Plan(read_yaml(project / "params.yaml")), project / "data"
-    shutil.rmtree(data, ignore_errors=True)
-    for name, found in results.items():
-        dataset = plan.dataset_of(name)
-        parts = f"results/{name}", f"splits/{plan.split_of(name)}"
-        run, split, crops = (_folder(data / part) for part in (*parts, f"crops/{dataset}"))
-        found.save(run)
-        rows = found.test.query("seed == 0")
-        rows.to_parquet(split / "rows.parquet")
-        composition(rows, rows).to_parquet(split / "composition.parquet")
-        pd.DataFrame().to_parquet(split / "changes.parquet")
-        changes = rows[["image"]].head(3).assign(field="dropped", reason="no_face")
-        changes.to_parquet(split / "dataset_changes.parquet")
-        write_pack(
-            crops / "crops.arrow", CROPS, ({"image": i, "bytes": crop()} for i in rows["image"])
-        )
-    with working_on(project / "reports" / preset, None, keep=False) as work:
-        write_report(plan, data, work.out)
-    return project / "reports" / preset
-
-
 def table(folder, name):
     with (folder / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def contents(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-
-
-def _folder(path):
-    path.mkdir(parents=True, exist_ok=True)
-    return path

@@ -1,9 +1,10 @@
-"""All the figures behind the tables. No image is named in them, so they can be published."""
+"""All the numbers behind the tables. They name no image, so they can be published."""
 
 from typing import Self
 
 from orderlearn.core.settings import Settings
-from orderlearn.report.record import Point, Record
+from orderlearn.report.record import Point
+from orderlearn.reproduce.results.run_record import RunRecord
 
 AGGREGATES = "aggregates.json"
 
@@ -22,10 +23,10 @@ class DatasetAudit(Settings):
 class SplitAudit(DatasetAudit):
     dataset: str
     folds: int
-    sizes: dict[str, float]  # by side
-    leaks: dict[str, int]  # by kind
+    sizes: dict[str, float]  # images a fold, by side (train, validation or test)
+    leaks: dict[str, int]  # by kind (picture or person)
     composition: list[tuple[str, str, str, int, int]]  # source, race, gender, sampled, available
-    # With few shots or a shift: the training images of each rank, and those before
+    # For a split with few shots or a shift: training images by rank, after and before thinning
     training: list[Point]
     unthinned: list[Point]
 
@@ -35,32 +36,27 @@ class Pair(Settings):
 
     a: str
     b: str
-    cut: bool
+    cut: bool  # whether only the labels in `paper.FGNET_CUT` count
     difference: tuple[float, float, float] | None
 
 
 class Aggregates(Settings):
-    runs: dict[str, Record]
+    runs: dict[str, RunRecord]
     pairs: list[Pair]
     datasets: dict[str, DatasetAudit]
     splits: dict[str, SplitAudit]
 
+    def pair(self, a: str, b: str, cut: bool = False) -> Pair | None:
+        return next((p for p in self.pairs if (p.a, p.b, p.cut) == (a, b, cut)), None)
+
     def updated(self, new: Self) -> Self:
-        """The new figures, and the old ones that they neither replace nor outdate."""
+        """Merge in `new`. An old pair is kept only if neither of its runs has changed."""
         runs = self.runs | new.runs
-        redone = {(pair.a, pair.b, pair.cut) for pair in new.pairs}
         kept = [
             pair
             for pair in self.pairs
-            if (pair.a, pair.b, pair.cut) not in redone
+            if not new.pair(pair.a, pair.b, pair.cut)
             and all(runs[name] == self.runs[name] for name in (pair.a, pair.b))
         ]
-        return type(self)(
-            runs=runs,
-            pairs=kept + new.pairs,
-            datasets=self.datasets | new.datasets,
-            splits=self.splits | new.splits,
-        )
-
-    def as_json(self) -> str:
-        return self.model_dump_json() + "\n"
+        datasets, splits = self.datasets | new.datasets, self.splits | new.splits
+        return type(self)(runs=runs, pairs=kept + new.pairs, datasets=datasets, splits=splits)

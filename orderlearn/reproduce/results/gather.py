@@ -10,8 +10,7 @@ from orderlearn.data.sampling.settings import DATASET_CHANGES, THINNED
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import paired_difference
 from orderlearn.order.ranks import nearest_rank, ranks_of
-from orderlearn.report.record import Origin, Point, Record
-from orderlearn.report.wording import METHODS
+from orderlearn.report.record import Point
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.aggregates import (
@@ -21,20 +20,21 @@ from orderlearn.reproduce.results.aggregates import (
     Pair,
     SplitAudit,
 )
-from orderlearn.reproduce.results.lookup import Lookup
-from orderlearn.reproduce.sections.claims import claims
+from orderlearn.reproduce.results.run_record import Origin, fgnet_cut, run_record
 
 Results = Mapping[str, Result]
 
 
 def load_results(plan: Plan, data: Path) -> Results:
-    """By the plan's names, since runs that were removed from it leave their folders behind."""
+    """Load only the plan's runs, because a run that was removed from it leaves its folder."""
     folders = {name: data / "results" / name for name in plan.runs}
     return {name: Result.load(folder) for name, folder in folders.items() if folder.exists()}
 
 
 def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
-    runs = {name: Record.of(result, origin(plan, name)) for name, result in results.items()}
+    """Summarise every run, dataset and split. The paired comparisons are added later."""
+    table_6 = [plan.sections.report.stand_ins.get(run, run) for run in paper.FGNET_RUNS.values()]
+    runs = {run: run_record(results[run], origin(plan, run), run in table_6) for run in results}
     datasets, splits = {}, {}
     for name, record in runs.items():
         dataset, split = plan.dataset_of(name), plan.split_of(name)
@@ -42,13 +42,7 @@ def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
             splits[split] = _split_audit(data / "splits" / split, dataset, record.synthetic)
             changes = _changes(data / "splits" / split / DATASET_CHANGES)
             datasets[dataset] = DatasetAudit(synthetic=record.synthetic, changes=changes)
-    lookup = Lookup(plan, runs)
-    wanted = [(lookup.resolve(c.a), lookup.resolve(c.b), c.cut) for c in claims(lookup)]
-    order = lookup.resolve(lookup.base)
-    wanted += [(lookup.resolve(lookup.of(m)), order, False) for m in METHODS if m != "order"]
-    ready = [(a, b, cut) for a, b, cut in dict.fromkeys(wanted) if a in results and b in results]
-    pairs = [_pair(results, *pair) for pair in ready]
-    return Aggregates(runs=runs, pairs=pairs, datasets=datasets, splits=splits)
+    return Aggregates(runs=runs, pairs=[], datasets=datasets, splits=splits)
 
 
 def origin(plan: Plan, run: str) -> Origin:
@@ -81,15 +75,13 @@ def origin(plan: Plan, run: str) -> Origin:
 
 
 def _sources(plan: Plan, dataset: str) -> tuple[str, ...]:
-    """Drawn images and a user's own are none of the known sources, whatever their names."""
+    """Generated images and a user's own never count as a known source, whatever their name."""
     download = plan.sections.download.get(dataset)
     return download.images if download and download.images else ("other",)
 
 
-def _pair(results: Results, a: str, b: str, cut: bool) -> Pair:
-    first, second = (results[name].test for name in (a, b))
-    if cut:
-        first, second = (rows[rows["label"].between(*paper.FGNET_CUT)] for rows in (first, second))
+def compare(results: Results, a: str, b: str, cut: bool) -> Pair:
+    first, second = (fgnet_cut(results[run].test) if cut else results[run].test for run in (a, b))
     same = len(first) and set(first["image"]) == set(second["image"])
     return Pair(a=a, b=b, cut=cut, difference=paired_difference(first, second) if same else None)
 
@@ -103,7 +95,7 @@ def _split_audit(folder: Path, dataset: str, synthetic: bool) -> SplitAudit:
     return SplitAudit(
         dataset=dataset,
         synthetic=synthetic,
-        # Those of a thinned split are those of its whole.
+        # A thinned split would only repeat the changes of the split that it was drawn from.
         changes=_changes(folder / "changes.parquet") if left_out is None else [],
         training=[] if left_out is None else _counts(training),
         unthinned=[] if left_out is None else _counts(pd.concat([training, left_out])),

@@ -1,4 +1,4 @@
-"""Published figures: the order-learning paper's review version, unless a note says otherwise."""
+"""Numbers quoted from the order-learning paper's review version, and from its rivals."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ class Setup(NamedTuple):
 
     data: str
     sources: frozenset[str]
-    listed: bool = False  # on a published list of images
-    encoder: str = "VGG16"
+    listed: bool = False  # whether the images are those of a published list
+    encoder: str = "VGG16"  # empty if only the data are to be compared
 
 
 BALANCED = Setup(
@@ -21,7 +21,7 @@ MORPH = Setup("MORPH II in the authors' folds", frozenset({"morph"}), listed=Tru
 FGNET = Setup("FG-NET, with the comparator of the authors' balanced set", frozenset({"fgnet"}))
 AADB = Setup("AADB", frozenset({"aadb"}), encoder="ResNet-50")
 UTK = Setup("the standard 21–60 split of UTKFace", frozenset({"utkface"}), listed=True, encoder="")
-SIZE, TOLERANCE = 224, 5
+SIZE, TOLERANCE, RULE = 224, 5, "hard votes, two steps"
 SOURCES = {"morph": "MORPH II", "afad": "AFAD", "utkface": "UTKFace", "aadb": "AADB"}
 SOURCES |= {"clap": "CLAP2015", "hci": "the historical images", "crowdbeauty": "CrowdBeauty"}
 
@@ -68,8 +68,18 @@ RESULTS = {
     "geometric_20": (4.41, 71.8),
     "geometric_25": (4.41, 71.7),
 }
+
+# Table 6 scores these runs on all ages, and again on the ages in `FGNET_CUT`.
+FGNET_RUNS = {
+    "MV": "fgnet_mv",
+    "Order learning (1CH)": "fgnet_balanced",
+    "Order learning (1CH), comparator of the full range": "fgnet_lopo_mc",
+    "The same, with the posterior median": "fgnet_lopo",
+}
 FGNET_CUT = (15, 69)
 CUT_RESULTS = {"fgnet_mv": (6.00, 63.7), "fgnet_balanced": (4.90, 64.3)}
+
+# MAE in each setting, from the paper's final version
 FINAL_MORPH_MAE = {"morph_a": 2.41, "morph_b": 2.75, "morph_c": 2.68, "morph_d": 2.22}
 
 # Table 2: MAE and CS under SE, then under RS

@@ -1,8 +1,25 @@
-"""Published figures: the supplement to L2RCLIP (Wang et al. 2023)."""
+"""Numbers quoted from the supplement to L2RCLIP (Wang et al. 2023)."""
 
 from orderlearn.reproduce.results.paper import Setup
 
 MORPH = Setup("MORPH II", frozenset({"morph"}), listed=True, encoder="CLIP")
+
+# The labels of the rows, by the end of their runs' names
+NAMES = {
+    "order": "Order learning",
+    "mv": "MV",
+    "mwr": "MWR (global)",
+    "gol": "GOL",
+    "drc_orid": "DRC-ORID",
+    "zero_shot": "Zero-shot",
+    "ordinalclip": "OrdinalCLIP",
+    "l2rclip_i": "L2RCLIP-I",
+    "l2rclip": "L2RCLIP",
+    "no_context": "Without context prompts",
+    "no_rankformer": "Without RankFormer",
+    "no_cop": "Without the ordinal pairwise loss",
+    "mlp": "An MLP for RankFormer",
+}
 
 # Table 1: MAE and ordinality score, by batch size
 BATCHES = {

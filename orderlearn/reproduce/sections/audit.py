@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 from orderlearn.data.datasets.manifest import GENDERS, RACES
 from orderlearn.render.document import Block
-from orderlearn.render.table import Cell, Column, NotRun, Number, Table
+from orderlearn.render.table import Cell, Column, Number, Table, under
+from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import measure
 from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.aggregates import Aggregates, DatasetAudit
-from orderlearn.reproduce.results.lookup import Lookup, published, under
+from orderlearn.reproduce.results.lookup import Lookup, Row, published
 
 Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # sampled and available
 ALL = "All"
@@ -17,9 +18,9 @@ SIDES = ("train", "validation", "test")
 LEAKS = {"picture": "By picture", "exactly": "Of those, exact", "person": "By person"}
 
 
-def table_1(runs: Lookup, found: Aggregates) -> Table:
-    split = found.splits.get("balanced")
-    ours = _with_totals({row[:3]: row[3:] for row in split.composition} if split else {})
+def table_1(runs: Lookup) -> Table:
+    split = runs.found.splits.get("balanced")
+    counts = _with_totals({row[:3]: row[3:] for row in split.composition} if split else {})
     theirs = _with_totals(
         {
             (source, race, gender): counts
@@ -27,35 +28,27 @@ def table_1(runs: Lookup, found: Aggregates) -> Table:
             for gender, counts in zip(GENDERS, both, strict=True)
         }
     )
-    users = [name for name in runs.plan.runs if runs.plan.split_of(name) == "balanced"]
     # Any run on the split can say what its data are, or why it is missing.
-    found_run = runs.find(min(users, key=lambda name: name not in runs.runs, default="ch1"))
-
-    def our_cells(key: tuple[str, str, str]) -> list[Cell]:
-        if key in ours:
-            return [None if count is None else Number(count) for count in ours[key]]
-        if key[0] in paper.SOURCES and key[0] not in runs.plan.sections.sources.images:
-            return [runs.absent(key[0])] * 2
-        return [found_run if isinstance(found_run, NotRun) else None] * 2
-
-    keys = dict.fromkeys([*theirs, *(key for key, counts in ours.items() if counts[0])])
-    rows = [
-        [
-            paper.SOURCES.get(key[0], key[0]),
-            *key[1:],
-            *our_cells(key),
-            *(published(count, 0) for count in theirs.get(key, (None, None))),
-        ]
-        for key in sorted(keys, key=lambda key: key[0] == ALL)
-    ]
+    on_split = [run for run in runs.plan.runs if runs.plan.split_of(run) == "balanced"]
+    run = min(on_split, key=lambda run: run not in runs.found.runs, default="ch1")
+    keys = dict.fromkeys([*theirs, *(key for key, (sampled, _) in counts.items() if sampled)])
+    rows: list[Row] = []
+    for key in sorted(keys, key=lambda key: key[0] == ALL):
+        source, race, gender = key
+        missing = runs.needs(source) or (None if runs.get(run) else runs.why_missing(run))
+        cells: Row = [None if n is None else Number(n) for n in counts.get(key, ())]
+        quoted = published(*theirs.get(key, (None, None)), digits=[0])
+        name = paper.SOURCES.get(source, source)
+        rows.append([name, race, gender, *(cells or [missing, missing]), *quoted])
     columns: list[Column] = ["Source", "Ethnic group", "Gender"]
     columns += under(["Ours", "Published"], ["Sampled", "Available"])
     title = "Table 1. Where the balanced set's images come from."
-    return runs.table("table_1", title, columns, rows, setup=paper.BALANCED._replace(encoder=""))
+    setup = paper.BALANCED._replace(encoder="")
+    return runs.table("table_1", title, columns, rows, setup=setup, compared=[run])
 
 
-def audit(runs: Lookup, found: Aggregates) -> list[Block]:
-    if not found.runs:
+def audit(runs: Lookup) -> list[Block]:
+    if not (found := runs.found).runs:
         return []
     redone = (
         "Repairs that a split made anew without its test images, which keep their listed labels. "
@@ -79,16 +72,11 @@ def _with_totals(counts: Counts) -> Counts:
 
 
 def _changes(name: str, title: str, kind: str, audits: Mapping[str, DatasetAudit]) -> Table | None:
-    rows: list[list[Cell]] = [
-        [
-            where,
-            "dropped" if c.field == "dropped" else f"{c.field} changed",
-            c.reason,
-            Number(c.images),
-        ]
-        for where, audited in audits.items()
-        for c in audited.changes
-    ]
+    rows: list[list[Cell]] = []
+    for where, audited in audits.items():
+        for change in audited.changes:
+            what = "dropped" if change.field == "dropped" else f"{change.field} changed"
+            rows.append([where, what, change.reason, Number(change.images)])
     synthetic = any(audited.synthetic for audited in audits.values())
     columns = [kind, "Change", "Reason", "Images"]
     note = "A benchmark's test images all count, even if they are dropped from training here."
@@ -119,19 +107,14 @@ def _splits(found: Aggregates) -> Table:
 
 
 def _leaks(runs: Lookup) -> Table:
-    firsts = {r.origin.data: name for name, r in reversed([*runs.runs.items()]) if r.origin}
-    leaky = {name: r for name, r in runs.runs.items() if r.leaked and name in firsts.values()}
-    shown = runs.headline | leaky
-    rows: list[list[Cell]] = [
-        [
-            name,
-            measure(record, "n", 0),
-            Number(record.leaked),
-            measure(record, "mae", record.digits + 1),
-            None if record.unleaked_mae is None else Number(record.unleaked_mae, record.digits + 1),
-        ]
-        for name, record in shown.items()
-    ]
+    records = runs.found.runs
+    firsts = {record.origin.data: name for name, record in reversed(records.items())}.values()
+    shown = {**runs.headline, **{n: r for n, r in records.items() if r.leaked and n in firsts}}
+    rows: list[list[Cell]] = []
+    for name, record in shown.items():
+        errors = record.summary["mae"], record.unleaked_mae
+        cells = (None if error is None else Number(error, record.digits + 1) for error in errors)
+        rows.append([name, measure(record, "n", 0), Number(record.leaked), *cells])
     columns = ["Run", "Test images", "Leaked", *under(["MAE"], ["With them", "Without them"])]
     title = "MAE with and without leaked images: the headline runs, and one of each leaky split."
-    return Table("audit_leaks", title, columns, rows, (), any(r.synthetic for r in shown.values()))
+    return Table("audit_leaks", title, columns, rows, (), any_synthetic(shown.values()))

@@ -1,16 +1,15 @@
 """The papers' claims as paired comparisons, each with a verdict from the numbers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from orderlearn.render.table import Cell, Column, NotRun, Number, Table
+from orderlearn.render.table import Cell, NotRun, Number, Table, under
+from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import INTERVALS
-from orderlearn.report.wording import ABLATIONS, METHODS
-from orderlearn.reproduce.results import paper
-from orderlearn.reproduce.results.aggregates import Pair
-from orderlearn.reproduce.results.lookup import Lookup, published, under
+from orderlearn.reproduce.results import paper, supplement
+from orderlearn.reproduce.results.lookup import Lookup, Row, published
 from orderlearn.reproduce.sections.sweeps import RULES
 
 # "As good as" allows this share of the MAE: about the 0.05 years that the paper counts as a gain.
@@ -19,12 +18,12 @@ VERDICTS = ("holds", "fails", "undecided")
 
 
 class Claim(NamedTuple):
-    """That run `a` has a lower MAE than `b`, or one that is higher by less than `slack`."""
+    """The claim that run `a` has a lower MAE than `b`, or is worse by less than `slack`."""
 
     text: str
     a: str
     b: str
-    cut: bool = False  # on the labels in `paper.FGNET_CUT` alone
+    cut: bool = False  # whether only the labels in `paper.FGNET_CUT` count
     slack: float = 0
 
 
@@ -47,13 +46,13 @@ def claims(runs: Lookup) -> Iterator[Claim]:
     yield Claim("Two steps are as good as all", *_two_step_pair(runs), slack=SLACK)
     yield Claim("Training the encoder beats freezing it", "vgg16_trained", "vgg16_frozen")
     for rival in ("order", "mwr", "gol", "l2rclip_i"):
-        yield Claim(f"L2RCLIP beats {METHODS[rival]}", runs.of("l2rclip"), runs.of(rival))
-    for ablation in ABLATIONS:
+        yield Claim(f"L2RCLIP beats {supplement.NAMES[rival]}", runs.of("l2rclip"), runs.of(rival))
+    for ablation in ("no_context", "no_rankformer", "no_cop", "mlp"):
         yield Claim("Each part of L2RCLIP helps", runs.of("l2rclip"), runs.of(ablation))
 
 
 def verdict(low: float, high: float, margin: float = 0) -> str:
-    """From the interval of MAE(a) − MAE(b).
+    """Judge a claim by the interval of MAE(a) − MAE(b).
 
     >>> verdict(-0.3, -0.1), verdict(0.1, 0.3), verdict(-0.1, 0.1)
     ('holds', 'fails', 'undecided')
@@ -61,10 +60,15 @@ def verdict(low: float, high: float, margin: float = 0) -> str:
     return "holds" if high < margin else "fails" if low > margin else "undecided"
 
 
-def claims_table(runs: Lookup, pairs: Sequence[Pair]) -> Table:
-    rows = [[c.text, c.a, c.b, *_outcome(runs, pairs, c), _published(c)] for c in claims(runs)]
-    columns: list[Column] = ["Claim", "Run A", "Run B", "Seeds", "Verdict"]
-    columns += under(["MAE of A − MAE of B"], ["Ours", "Published"])
+def pairs(runs: Lookup) -> list[tuple[str, str, bool]]:
+    """The paired comparisons that the claims need."""
+    return [(runs.resolve(claim.a), runs.resolve(claim.b), claim.cut) for claim in claims(runs)]
+
+
+def claims_table(runs: Lookup) -> Table:
+    rows = [[c.text, c.a, c.b, *_outcome(runs, c), *_published(c)] for c in claims(runs)]
+    differences = under(["MAE of A − MAE of B"], ["Ours", "Published"])
+    columns = ["Claim", "Run A", "Run B", "Seeds", "Verdict", *differences]
     notes = [
         "A claim holds if its whole interval lies below zero, and fails if it lies above. For 'as "
         f"good as', the bar is {SLACK:.0%} of B's MAE. Undecided does not mean equal.",
@@ -75,11 +79,12 @@ def claims_table(runs: Lookup, pairs: Sequence[Pair]) -> Table:
         "correction for making many comparisons.",
         "Verdicts are for our data and encoders. Each of the paper's tables says how those differ.",
     ]
-    return runs.table("claims", "Which claims hold.", columns, rows, notes)
+    compared = [run for claim in claims(runs) for run in (claim.a, claim.b)]
+    return runs.table("claims", "Which claims hold.", columns, rows, *notes, compared=compared)
 
 
 def tally(table: Table) -> str:
-    """The claims table in a few sentences."""
+    """Summarise the claims table in a few sentences."""
     column = table.columns.index("Verdict")
     tested = [row for row in table.rows if row[column] in VERDICTS]
     if not tested:
@@ -92,50 +97,43 @@ def tally(table: Table) -> str:
     ) + (f" What fails: {'; '.join(failed)}." if failed else "")
 
 
-def seeds_table(runs: Lookup) -> Table:
-    names = [runs.resolve(name) for claim in claims(runs) for name in (claim.a, claim.b)]
-    records = {name: record for name, record in runs.runs.items() if name in names}
+def seeds_table(runs: Lookup) -> Iterator[Table]:
+    names = {run for a, b, _ in pairs(runs) for run in (a, b)}
+    records = {run: record for run, record in runs.found.runs.items() if run in names}
     most = max((record.seeds for record in records.values()), default=0)
-    rows: list[list[Cell]] = [
-        [
-            name,
-            *(Number(error, record.digits + 1) for error in record.summary["mae_by_seed"]),
-            *[None] * (most - record.seeds),
-        ]
-        for name, record in records.items()
-    ]
+    rows: list[list[Cell]] = []
+    for run, record in records.items():
+        errors = (Number(error, record.digits + 1) for error in record.summary["mae_by_seed"])
+        rows.append([run, *errors, *[None] * (most - record.seeds)])
+    title = "Each seed's MAE, on all test images."
     columns = ["Run", *(f"Seed {seed}" for seed in range(most))]
-    synthetic = any(record.synthetic for record in (records or runs.runs).values())
-    return Table("seeds", "Each seed's MAE, on all test images.", columns, rows, (), synthetic)
+    if rows:
+        yield Table("seeds", title, columns, rows, (), any_synthetic(records.values()))
 
 
-def _outcome(runs: Lookup, pairs: Sequence[Pair], claim: Claim) -> list[Cell]:
-    a, b = runs.find(claim.a), runs.find(claim.b)
-    if isinstance(a, NotRun) or isinstance(b, NotRun):
-        return [None, "", a if isinstance(a, NotRun) else b if isinstance(b, NotRun) else None]
-    key = runs.resolve(claim.a), runs.resolve(claim.b), claim.cut
-    pair = next((pair for pair in pairs if (pair.a, pair.b, pair.cut) == key), None)
+def _outcome(runs: Lookup, claim: Claim) -> Row:
+    """The number of seeds, the verdict and the difference."""
+    a, b = runs.get(claim.a), runs.get(claim.b)
+    if not a or not b:
+        return [None, "", runs.why_missing(claim.b if a else claim.a)]
+    pair = runs.found.pair(runs.resolve(claim.a), runs.resolve(claim.b), claim.cut)
     if pair is None:
         return [None, "", NotRun("The two runs have not been in one report together.")]
     if pair.difference is None:
         return [None, "", NotRun("The two runs have no common set of such test images.")]
     difference, low, high = pair.difference
-    return [
-        Number(min(a.seeds, b.seeds)),
-        verdict(low, high, claim.slack * b.summary["mae"]),
-        Number(difference, a.digits + 1, (low, high), signed=True),
-    ]
+    gap = Number(difference, a.digits + 1, (low, high), signed=True)
+    return [Number(min(a.seeds, b.seeds)), verdict(low, high, claim.slack * b.summary["mae"]), gap]
 
 
-def _published(claim: Claim) -> Cell:
+def _published(claim: Claim) -> Row:
     results = paper.CUT_RESULTS if claim.cut else paper.RESULTS
-    if claim.a not in results or claim.b not in results:
-        return None
-    return published(results[claim.a][0] - results[claim.b][0], signed=True)
+    a, b = results.get(claim.a), results.get(claim.b)
+    return published(a[0] - b[0] if a and b else None, signed=True)
 
 
 def _two_step_pair(runs: Lookup) -> tuple[str, str]:
-    """Two of the plan's runs that differ in nothing but the two steps."""
+    """Find two runs that differ only in whether they estimate in two steps."""
     planned = {name: run for name in RULES if (run := runs.plan.runs.get(runs.resolve(name)))}
     for (a, first), (b, second) in permutations(planned.items(), 2):
         if first.two_step and first.model_copy(update={"two_step": False}) == second:

@@ -1,139 +1,97 @@
-"""The supplement's Tables 1–5, and the leaderboard of all methods."""
+"""The supplement's Tables 1–5, and our results on its other tasks."""
 
-from collections.abc import Sequence
-from math import inf
+from collections.abc import Iterator
 
 from orderlearn.order.ordinality import WINDOWS
-from orderlearn.render.table import Cell, Column, Number, Table
-from orderlearn.report.record import Record
-from orderlearn.report.scores import INTERVALS, mae, measure
-from orderlearn.report.wording import ABLATIONS, METHODS, encoder_name
+from orderlearn.render.table import Cell, Number, Table, under
 from orderlearn.reproduce.results import supplement
-from orderlearn.reproduce.results.aggregates import Pair
-from orderlearn.reproduce.results.lookup import Lookup, published, under
+from orderlearn.reproduce.results.lookup import Lookup, Ours, Row, ours, published
+from orderlearn.reproduce.results.run_record import RunRecord
+from orderlearn.reproduce.results.supplement import MORPH, NAMES
 
-SCORES = ("MAE", "OS (%)")
+MAE_OS = ("MAE", "OS (%)")
 OS = "OS, the ordinality score, is the share of ranks i ≤ j in which i is more like j than j + 1."
-NAMES = METHODS | ABLATIONS | {"drc_orid": "DRC-ORID"}
-TWO = ("l2rclip_i", "l2rclip")
-
-
-def leaderboard(runs: Lookup, pairs: Sequence[Pair]) -> Table:
-    base = runs.resolve(runs.base)
-    differences = {pair.a: pair.difference for pair in pairs if pair.b == base and not pair.cut}
-    names = {method: runs.of(method) for method in METHODS}
-    found = {method: record for method, name in names.items() if (record := runs.peek(name))}
-    rows: list[list[Cell]] = []
-    for method in sorted(METHODS, key=lambda m: found[m].summary["mae"] if m in found else inf):
-        name, gap = names[method], differences.get(runs.resolve(names[method]))
-        beside = gap and Number(gap[0], found[method].digits + 1, gap[1:], signed=True)
-        validation = runs.cell(name, lambda record: measure(record, "validation_mae"))
-        rows.append([METHODS[method], *runs.scores(name), beside, validation])
-    columns = ["Method", "MAE", "CS (%)", "MAE − order learning's", "Validation MAE"]
-    encoders = "; ".join(dict.fromkeys(encoder_name(record.encoder) for record in found.values()))
-    notes = [f"Encoder: {encoders}. The differences are paired.", INTERVALS] if found else []
-    return runs.table("leaderboard", f"Every method on {runs.base}.", columns, rows, notes)
 
 
 def table_1(runs: Lookup) -> Table:
-    rows = [
-        [
-            str(size),
-            *_scores(runs, runs.of("l2rclip" if size == 64 else f"batch_{size}")),
-            *map(published, theirs),
-        ]
-        for size, theirs in supplement.BATCHES.items()
-    ]
-    columns = ["Batch", *under(["Ours", "Published"], SCORES)]
+    rows: list[Row] = []
+    for size, theirs in supplement.BATCHES.items():
+        run = runs.of("l2rclip" if size == 64 else f"batch_{size}")
+        rows.append([str(size), Ours(run), _ordinality(run), *published(*theirs)])
     title = "Table S1. L2RCLIP, by batch size."
-    return runs.table("table_s1", title, columns, rows, [OS], supplement.MORPH)
+    columns = ["Batch", *under(["Ours", "Published"], MAE_OS)]
+    return runs.table("table_s1", title, columns, rows, OS, setup=MORPH)
 
 
-def table_2(runs: Lookup) -> list[Table]:
-    def table(name: str, title: str, rows: dict[str, tuple[float, float]], note: str) -> Table:
-        cells = [
-            [
-                split.partition("_")[2].replace("_", "–"),
-                *(runs.cell(f"{split}_{method}", mae) for method in TWO),
-                *map(published, theirs),
-            ]
-            for split, theirs in rows.items()
-        ]
-        columns = [name.title(), *under(["Ours: MAE", "Published: MAE"], [NAMES[m] for m in TWO])]
-        return runs.table(f"table_s2_{name}", title, columns, cells, [note], supplement.MORPH)
+def table_2(runs: Lookup) -> Iterator[Table]:
+    def row(split: str, label: str, theirs: tuple[float, float]) -> Row:
+        return [label, Ours(f"{split}_l2rclip_i"), Ours(f"{split}_l2rclip"), *published(*theirs)]
 
-    shots = {f"shots_{count}": theirs for count, theirs in supplement.SHOTS.items()}
-    shifts = {f"shift_{c}_{q}": theirs for (c, q), theirs in supplement.SHIFTS.items()}
-    meaning = (
+    columns = under(["Ours: MAE", "Published: MAE"], [NAMES["l2rclip_i"], NAMES["l2rclip"]])
+    rows = [row(f"shots_{n}", str(n), theirs) for n, theirs in supplement.SHOTS.items()]
+    title, note = "Table S2. Few shots.", "At most so many training images a rank."
+    yield runs.table("table_s2_shots", title, ["Shots", *columns], rows, note, setup=MORPH)
+
+    rows = [row(f"shift_{c}_{q}", f"{c}–{q}", v) for (c, q), v in supplement.SHIFTS.items()]
+    title = "Table S2, continued. Distribution shifts."
+    note = (
         "In the shift c–q, the c most populous ranks lose q% of their training images. On other "
         "data than MORPH II, it is c in every 62 ranks."
     )
-    return [
-        table("shots", "Table S2. Few shots.", shots, "At most so many training images a rank."),
-        table("shift", "Table S2, continued. Distribution shifts.", shifts, meaning),
-    ]
+    yield runs.table("table_s2_shift", title, ["Shift", *columns], rows, note, setup=MORPH)
 
 
 def table_3(runs: Lookup) -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[Row] = []
+    windows = [str(window) for window in WINDOWS]
     for method, theirs in supplement.LOCAL.items():
-        ours = [_ordinality(runs, runs.of(method), str(window)) for window in WINDOWS]
-        rows.append([NAMES[method], "Ours", *ours])
-        rows.append([NAMES[method], "Published", *map(published, theirs)])
-    columns: list[Column] = ["Method", "Source", *under(["Window K"], list(map(str, WINDOWS)))]
+        rows.append([NAMES[method], "Ours", *(_ordinality(runs.of(method), k) for k in windows)])
+        rows.append([NAMES[method], "Published", *published(*theirs)])
+    columns = ["Method", "Source", *under(["Window K"], windows)]
     note = (
         f"{OS} Ours keeps the pairs with j − i < K, all along the ranks. Some published rows seem "
         "to be of one block of K ranks, in which K = 2 always gives 100."
     )
     title = "Table S3. The local ordinality score (%)."
-    return runs.table("table_s3", title, columns, rows, [note], supplement.MORPH)
+    return runs.table("table_s3", title, columns, rows, note, setup=MORPH)
 
 
 def table_4(runs: Lookup) -> Table:
-    rows: list[list[Cell]] = []
-    ours = {method: _scores(runs, runs.of(method)) for method in supplement.ABLATIONS}
-    notes = [OS, *runs.notes(supplement.MORPH)]
+    rows: list[Row] = []
     for method, theirs in supplement.ABLATIONS.items():
-        rows.append([NAMES[method], "Ours", *ours[method], *_scores(runs, f"clap_{method}")])
-        rows += [[NAMES[method], "Published", *map(published, theirs)]] if any(theirs) else []
-    columns = [
-        "Method",
-        "Source",
-        *under([f"{runs.base} (published: MORPH II)", "CLAP2015"], SCORES),
-    ]
-    return runs.table("table_s4", "Table S4. Ablations of L2RCLIP.", columns, rows, notes)
+        run, clap = runs.of(method), runs.of(method, "clap")
+        cells = Ours(run), _ordinality(run), Ours(clap), _ordinality(clap)
+        rows.append([NAMES[method], "Ours", *cells])
+        rows += [[NAMES[method], "Published", *published(*theirs)]] if any(theirs) else []
+    headings = [f"{runs.base} (published: MORPH II)", "CLAP2015"]
+    columns = ["Method", "Source", *under(headings, MAE_OS)]
+    title, compared = "Table S4. Ablations of L2RCLIP.", [*map(runs.of, supplement.ABLATIONS)]
+    return runs.table("table_s4", title, columns, rows, OS, setup=MORPH, compared=compared)
 
 
 def table_5(runs: Lookup) -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[Row] = []
     for method, theirs in supplement.SETTINGS.items():
-        rows.append([NAMES[method], "Published", *map(published, theirs)])
-        if method in METHODS:
-            names = (runs.of(method, f"morph_{setting}") for setting in "abcd")
-            rows.append([NAMES[method], "Ours", *(runs.cell(name, mae) for name in names)])
-    columns: list[Column] = ["Method", "Source", *under(["MAE in setting"], "ABCD")]
-    notes = ["DRC-ORID is not implemented here."]
-    return runs.table("table_s5", "Table S5. MORPH II in every setting.", columns, rows, notes)
+        rows.append([NAMES[method], "Published", *published(*theirs)])
+        if method != "drc_orid":
+            cells = (Ours(runs.of(method, f"morph_{setting}")) for setting in "abcd")
+            rows.append([NAMES[method], "Ours", *cells])
+    columns = ["Method", "Source", *under(["MAE in setting"], "ABCD")]
+    note = "DRC-ORID is not implemented here."
+    return runs.table("table_s5", "Table S5. MORPH II in every setting.", columns, rows, note)
 
 
 def other_tasks(runs: Lookup) -> Table:
-    sets = {"hci": "Historical images", "crowdbeauty": "CrowdBeauty"}
-    rows = [
-        [NAMES[method], *(cell for name in sets for cell in runs.scores(f"{name}_{method}"))]
-        for method in ("zero_shot", "ordinalclip", "l2rclip")
-    ]
-    columns = ["Method", *under(sets.values(), ["MAE", "Accuracy (%)"])]
-    notes = ["Errors are in grades. The supplement has no figures for these sets."]
-    return runs.table("other_tasks", "Dating and aesthetics.", columns, rows, notes)
+    methods = ("zero_shot", "ordinalclip", "l2rclip")
+    rows = [[NAMES[method], *ours(f"hci_{method}", f"crowdbeauty_{method}")] for method in methods]
+    columns = ["Method", *under(["Historical images", "CrowdBeauty"], ["MAE", "Accuracy (%)"])]
+    note = "Errors are in grades. The supplement has no figures for these sets."
+    return runs.table("other_tasks", "Dating and aesthetics.", columns, rows, note)
 
 
-def _scores(runs: Lookup, name: str) -> list[Cell]:
-    return [runs.cell(name, mae), _ordinality(runs, name, "all")]
-
-
-def _ordinality(runs: Lookup, name: str, window: str) -> Cell:
-    def read(record: Record) -> Cell:
+def _ordinality(run: str, window: str = "all") -> Ours:
+    def read(record: RunRecord) -> Cell:
         score = record.summary.get("ordinality", {}).get(window)
         return None if score is None else Number(score, 2)
 
-    return runs.cell(name, read)
+    return Ours(run, read)

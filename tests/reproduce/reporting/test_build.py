@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from orderlearn.reproduce.results import paper
-from tests.report.made_up import contents, report, result, table
+from tests.report.made_up import result, table
+from tests.reproduce.reporting.made_up import contents, report
 
 GROUPS = ("African-Male", "Asian-Female")
 CHAINS = ("chain 1", "chain 2")
@@ -134,6 +135,12 @@ def test_a_users_own_labels_under_the_papers_names(tmp_path, own):
     assert "<b>" not in page
     assert not re.search(r"\b(years?|ages?|older)\b", page.replace("no age pretraining", ""), re.I)
     assert [r["Group"] for r in table(out, "ch6_by_group")] == [r"$\x$", "'=<b>"]
+
+
+def test_only_the_runs_of_table_6_are_scored_on_fgnets_ages(tmp_path):
+    out = report(tmp_path, {"mv_ch1": result(), "old_prints_mv": result()}, "demo")
+    runs = json.loads((out / "aggregates.json").read_text("utf-8"))["runs"]
+    assert (runs["mv_ch1"]["cut"], runs["old_prints_mv"]["cut"]) == (None, {"mae": 1, "cs": 100})
 
 
 def test_the_published_table_1_adds_up_to_the_papers_totals():

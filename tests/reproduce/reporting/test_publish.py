@@ -1,12 +1,14 @@
 import json
 import re
+import shutil
 
 import pytest
 
 from orderlearn.core.errors import UserError
 from orderlearn.reproduce import publish as module
 from orderlearn.reproduce.publish import publish
-from tests.report.made_up import contents, report, result, table
+from tests.report.made_up import result, table
+from tests.reproduce.reporting.made_up import ROOT, contents, report
 
 GROUPS = ("African-Male", "Asian-Female")
 ALLOWED = (
@@ -67,6 +69,14 @@ def test_a_new_result_replaces_the_old_and_its_comparisons(tmp_path, machine):
     hardware = json.loads((out / "hardware.json").read_text())
     assert hardware == {"chains": {"cpu": "second"}, "tau": {"cpu": "first"}}
     assert re.search("earlier params.*`arithmetic_5`", (out / "README.md").read_text())
+
+
+def test_the_committed_aggregates_can_be_merged_with_new_results(tmp_path):
+    committed = ROOT / "reports" / "published"
+    shutil.copytree(committed, tmp_path / "reports" / "published")
+    out = published(tmp_path, {"utk_all": result(3)})
+    assert json.loads((out / "metrics.json").read_text())["utk_all"]["mae"] == 3
+    assert table(out, "table_3") == table(committed, "table_3")
 
 
 def test_refusals_write_nothing(tmp_path):
