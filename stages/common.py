@@ -16,9 +16,9 @@ import click
 import psutil
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.processes import is_first, joined, launched
+from orderlearn.core.processes import is_first, launched, process_group
 from orderlearn.core.settings import Settings, read_yaml
-from orderlearn.core.startup import spare_the_collector
+from orderlearn.core.startup import tune_garbage_collection
 from orderlearn.core.work import Work, fingerprint, forget_finished, working_on
 from orderlearn.reproduce.code_hash import code_hash
 
@@ -52,13 +52,13 @@ def resuming(
         facts = [settings.model_dump_json(), *(version(name) for name in LIBRARIES)]
         return fingerprint([*facts, code_hash(stage, settings)], inputs)
 
-    with joined(), _guarded(out, key, settings) as work:
+    with process_group(), _guarded(out, key, settings) as work:
         yield work
 
 
 @contextmanager
 def _guarded(out: Path, key: Callable[[], str] | None = None, *entries: Settings) -> Iterator[Work]:
-    spare_the_collector()
+    tune_garbage_collection()
     under_dvc = "DVC_STAGE" in os.environ
     if under_dvc:
         _check_code_hash(os.environ["DVC_STAGE"], *entries)

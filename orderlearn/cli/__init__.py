@@ -5,7 +5,7 @@ import click
 from orderlearn.cli.cache import cache
 from orderlearn.cli.models import adapt, compare, evaluate, fit, predict
 from orderlearn.cli.pipeline import init, repro
-from orderlearn.core.startup import spare_the_collector
+from orderlearn.core.startup import tune_garbage_collection
 
 
 @click.group(
@@ -15,4 +15,4 @@ from orderlearn.core.startup import spare_the_collector
 @click.version_option(package_name="orderlearn")
 def main() -> None:
     """Rank images by comparing them with references: older, similar or younger?"""
-    spare_the_collector()
+    tune_garbage_collection()

@@ -15,7 +15,7 @@ LOCK = f"{TEMPORARY}lock"
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a draft path for a file or a new folder, and rename it to `path` once it is written.
 
     The draft has a fixed name, so the next run clears what a killed one left.

@@ -35,7 +35,7 @@ def own_share(count: int) -> slice:
 
 
 @contextmanager
-def joined() -> Iterator[None]:
+def process_group() -> Iterator[None]:
     if not launched():
         yield
         return

@@ -4,7 +4,7 @@ import atexit
 import gc
 
 
-def spare_the_collector() -> None:
+def tune_garbage_collection() -> None:
     """Looking over the objects of torch and transformers would take a fifth of a short run."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from filelock import Timeout
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.files import files_in, locked, move_into, remove, whole
+from orderlearn.core.files import atomic_write, files_in, locked, move_into, remove
 from orderlearn.core.processes import is_first, process_count, process_number, wait_for_all
 from orderlearn.core.progress import note, progress
 
@@ -48,7 +48,7 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
         yield work
         wait_for_all()
         return
-    with alone(_lock_of(folder), f"Another run is writing {out}"):
+    with exclusive_lock(_lock_of(folder), f"Another run is writing {out}"):
         wanted = key() if key else ""
         if not (wanted and stamp.exists() and stamp.read_text() == wanted):
             remove(stamp)
@@ -92,7 +92,7 @@ def _lock_of(folder: Path) -> Path:
 
 
 @contextmanager
-def alone(lock: Path, rival: str) -> Iterator[None]:
+def exclusive_lock(lock: Path, rival: str) -> Iterator[None]:
     """Hold a lock, or stop with the message `rival` if another run holds it."""
     with ExitStack() as held:
         try:
@@ -112,7 +112,7 @@ def in_parts(
     }
     own = list(parts)[process_number() :: process_count()]
     for path in progress([path for path in own if not path.exists()], title):
-        with whole(path) as draft:
+        with atomic_write(path) as draft:
             write(parts[path], draft)
     wait_for_all()
     return list(parts)

@@ -17,14 +17,23 @@ def parse_entry(params: dict[str, Any], section: str, name: str) -> Any:
     """Return the entry as its method's settings, together with `features` and `split`."""
     defaults, usual_method = SECTIONS[section]
     values = {"method": usual_method} | params[defaults] | params[section][name]
+    return _parse(values, f"{section}.{name}")
+
+
+def check_defaults(params: dict[str, Any]) -> None:
+    """Check each section of defaults alone, so that an error names the place to mend."""
+    for defaults, usual_method in SECTIONS.values():
+        _parse({"method": usual_method, "features": "", "split": ""} | params[defaults], defaults)
+
+
+def _parse(values: dict[str, Any], where: str) -> Any:
     try:
         entry_type = _entry_type(str(values["method"]))
     except UserError as error:
-        raise UserError(f"{section}.{name}.method: {error.message}") from None
+        raise UserError(f"{where}.method: {error.message}") from None
     # A section's defaults serve several methods, so a method skips the keys of the others.
     foreign = [key for key in values if key not in entry_type.model_fields and _is_known(key)]
-    own = {key: value for key, value in values.items() if key not in foreign}
-    return entry_type.parse(own, f"{section}.{name}")
+    return entry_type.parse({key: values[key] for key in values if key not in foreign}, where)
 
 
 @cache

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from orderlearn.core.files import remove, whole
+from orderlearn.core.files import atomic_write, remove
 from orderlearn.core.processes import is_first, wait_for_all
 from orderlearn.core.work import Work
 from orderlearn.methods import registry
@@ -58,7 +58,7 @@ def run_trials(
         model, outcomes = run_trial(train, trial, inputs, trial.folder(loops), role)
         if not is_first():
             continue
-        with whole(trial.folder(finished)) as folder:
+        with atomic_write(trial.folder(finished)) as folder:
             # There may be 82 folds, and only the first one's finished weights are used again.
             (model if outcomes is None or trial.fold == 0 else model.card).save(folder)
             for name, content in model.report_files.items():

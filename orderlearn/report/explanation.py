@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.patches import Patch
 
 from orderlearn.data.images.crops import decode_crop
-from orderlearn.models.card import Card
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Relation
 from orderlearn.render.plotting import PURPLE, SKY, WIDTH, YELLOW, Plot, new_plot, png
@@ -21,7 +21,7 @@ WINDOW = 25  # the number of classes that Figure 3 shows
 
 
 def draw_explanation(
-    card: Card,
+    card: OrderCard,
     comparisons: np.ndarray,
     chain: int,
     estimate: float,
@@ -38,7 +38,7 @@ def draw_explanation(
 
 
 def among_references(
-    card: Card,
+    card: OrderCard,
     references: pd.DataFrame,
     estimate: float,
     crop: bytes,
@@ -75,9 +75,8 @@ def among_references(
     return plot
 
 
-def consistency_tiles(card: Card, references: pd.DataFrame, estimate: float) -> Plot:
+def consistency_tiles(card: OrderCard, references: pd.DataFrame, estimate: float) -> Plot:
     """Plot Eq. 4 for the estimate and for a rival candidate, at the references around them."""
-    assert card.order is not None
     window = sorted(set(references["rank"]), key=lambda rank: (abs(rank - estimate), rank))[:WINDOW]
     references = references[references["rank"].isin(window)]
     ranks, columns = np.unique(references["rank"], return_inverse=True)
@@ -98,7 +97,7 @@ def consistency_tiles(card: Card, references: pd.DataFrame, estimate: float) -> 
     return plot
 
 
-def references_in_use(card: Card) -> pd.DataFrame:
+def references_in_use(card: OrderCard) -> pd.DataFrame:
     """The references that the rule uses, with their class (`rank`) and place in it (`row`)."""
     table, ranks = card.reference_table(), np.array(card.ranks)
     references = pd.DataFrame(card.references, columns=["image", "label", "chain", "place"])
@@ -108,14 +107,14 @@ def references_in_use(card: Card) -> pd.DataFrame:
     return references.assign(row=references.groupby(["chain", "rank"]).cumcount())
 
 
-def compared_references(card: Card, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
+def compared_references(card: OrderCard, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
     """The references of one chain, each with the image's most probable `relation` to it."""
     references = references_in_use(card)
     references = references[references["chain"] == chain]
     return references.assign(relation=comparisons.argmax(1)[references.index])
 
 
-def _key(card: Card) -> list[Patch]:
+def _key(card: OrderCard) -> list[Patch]:
     higher, lower = ("older", "younger") if label_noun(card) == "age" else ("higher", "lower")
     names = higher, "similar", lower
     return [Patch(color=colour, label=name) for colour, name in zip(COLOURS, names, strict=True)]

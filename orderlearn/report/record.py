@@ -10,6 +10,7 @@ import pandas as pd
 from orderlearn.core.settings import Settings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.evaluation.result import Result
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.order import metrics
 from orderlearn.order.rule import Rule
 from orderlearn.report.wording import label_noun, method_name
@@ -31,12 +32,13 @@ class Record(Settings):
     @classmethod
     def of(cls, result: Result, **extra_fields: Any) -> Self:
         card = result.card
+        order = card if isinstance(card, OrderCard) else None
         return cls(
             summary=result.summary,
             method=method_name(card),
             encoder=card.preprocessing.encoder,
-            rule=card.rule if card.order and not card.uses_posterior else None,
-            posterior=card.uses_posterior,
+            rule=order.rule if order and not order.uses_posterior else None,
+            posterior=bool(order and order.uses_posterior),
             noun=label_noun(card),
             grades=card.grades,
             synthetic=card.synthetic,

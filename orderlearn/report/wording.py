@@ -8,18 +8,6 @@ from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.models.card import Card
 from orderlearn.order.rule import Rule
 
-METHODS = {
-    "order": "Order learning",
-    "mv": "MV",
-    "dex": "DEX",
-    "or_cnn": "OR-CNN",
-    "mwr": "MWR (global)",
-    "gol": "GOL",
-    "zero_shot": "Zero-shot",
-    "ordinalclip": "OrdinalCLIP",
-    "l2rclip_i": "L2RCLIP-I",
-    "l2rclip": "L2RCLIP",
-}
 UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
 
 
@@ -48,8 +36,7 @@ def range_name(lowest: float, highest: float, grades: Sequence[str]) -> str:
 
 
 def method_name(card: Card) -> str:
-    name = METHODS.get(card.method, card.method)
-    return f"{name}, {len(card.chains)}CH" if len(card.chains) > 1 else name
+    return f"{card.label}, {len(card.chains)}CH" if len(card.chains) > 1 else card.label
 
 
 def encoder_name(settings: EncoderSettings) -> str:

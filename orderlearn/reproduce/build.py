@@ -17,7 +17,6 @@ FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 
 
 def write_report(plan: Plan, data: Path, out: Path) -> None:
-    plan.sections.report.check_supplement(plan.runs, plan.sections.sample)
     results = load_results(plan, data)
     runs = Lookup(plan, gather(plan, results, data))
     wanted = dict.fromkeys([*claims.pairs(runs), *leaderboard.pairs(runs)])

@@ -6,13 +6,11 @@ DVC tracks paths and knows nothing of imports, so each stage depends on a file t
 import ast
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any
 
-from orderlearn.core.errors import UserError
 from orderlearn.methods import registry
 
 _TYPE_CHECKING = ("TYPE_CHECKING", "typing.TYPE_CHECKING")
@@ -49,11 +47,7 @@ def stage_files(stage: str, *entries: object) -> dict[Path, str]:
 
 
 def _targets(entries: tuple[object, ...]) -> list[str]:
-    targets = set()
-    for name in {getattr(entry, "method", "") for entry in entries} - {""}:
-        with suppress(UserError):  # A stage imports a method that is not registered by itself.
-            targets.add(registry.target(name))
-    return sorted(targets)
+    return sorted({registry.target(entry.method) for entry in entries if hasattr(entry, "method")})
 
 
 def _source_file(name: str) -> Path | None:

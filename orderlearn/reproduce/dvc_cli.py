@@ -24,7 +24,7 @@ def allow_no_git(project: Path) -> None:
     """DVC refuses a folder that is not a Git repository, unless its local config says otherwise."""
     config = project / ".dvc" / "config.local"
     wanted = not (project / ".git").exists()
-    if wanted != (config.exists() and "no_scm" in config.read_text()):
+    if wanted != (config.exists() and "no_scm" in config.read_text("utf-8")):
         change = ("core.no_scm", "true") if wanted else ("--unset", "core.no_scm")
         dvc(project, "config", "--local", *change)
 

@@ -14,8 +14,7 @@ from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.sampling.settings import RectifySettings, Split
 from orderlearn.encoders.settings import Embedding, may_read_text
 from orderlearn.evaluation.settings import EvaluateSettings, Run
-from orderlearn.methods.baselines.settings import Baseline, BaselineSettings
-from orderlearn.methods.language.settings import Prompting, PromptSettings
+from orderlearn.methods.entries import SECTIONS, check_defaults, parse_entry
 from orderlearn.methods.order.chain_settings import ChainSettings, Clustering
 from orderlearn.methods.order.settings import (
     Adaptation,
@@ -44,9 +43,9 @@ class Sections(Settings):
     comparators: dict[str, dict[str, Any]]
     cluster_chains: ChainSettings
     clusterings: dict[str, dict[str, Any]]
-    baseline: BaselineSettings
+    baseline: dict[str, Any]
     baselines: dict[str, dict[str, Any]]
-    prompt: PromptSettings
+    prompt: dict[str, Any]
     prompts: dict[str, dict[str, Any]]
     adapt: dict[str, Adaptation]
     evaluate: EvaluateSettings
@@ -65,7 +64,11 @@ class Plan:
         self.sections = Sections.parse(params)
         self.comparators = entries(Comparator, "pretrain", "comparators")
         self.clusterings = entries(Clustering, "cluster_chains", "clusterings")
-        self.baselines = entries(Baseline, "baseline", "baselines")
+        check_defaults(params)
+        self.baselines, prompts = (
+            {name: parse_entry(params, section, name) for name in params[section]}
+            for section in SECTIONS
+        )
         self.runs = entries(Run, "evaluate", "runs")
         self.selections: dict[str, Selection] = {**self.clusterings, **self.sections.adapt}
         for name, entry in self.comparators.items():
@@ -77,7 +80,7 @@ class Plan:
             "comparators": self.comparators,
             "clusterings": self.clusterings,
             "baselines": self.baselines,
-            "prompts": entries(Prompting, "prompt", "prompts"),
+            "prompts": prompts,
             "adapt": self.sections.adapt,
         }
         self.models = {n: entry for named in self.trained.values() for n, entry in named.items()}
@@ -107,6 +110,8 @@ class Plan:
             for name, count in Counter(name.lower() for name in names).items():
                 if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
                     raise UserError(f"{name!r}: a name is a letter, then letters, digits or _")
+                if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", name):
+                    raise UserError(f"{name}: Windows allows no folder of this name")
                 if count > 1:
                     raise UserError(f"{name}: two entries have this name")
         if s.preset.lower() in ("published", "sources"):
@@ -150,6 +155,7 @@ class Plan:
                 raise UserError(f"runs.{name}.per_class: its model keeps only {kept.keep} a class")
         for name in [*s.report.headline, *s.report.stand_ins.values()]:
             _must_name("report", name, self.runs, "runs")
+        s.report.check_supplement(self.runs, s.sample)
 
     def _check_parents(self) -> None:
         s = self.sections

@@ -1,15 +1,15 @@
 """Running `dvc repro` for all studies or for some of them."""
 
 import json
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import CalledProcessError
 
 from orderlearn.core.errors import UserError
+from orderlearn.core.files import remove
 from orderlearn.core.progress import note
 from orderlearn.core.settings import read_yaml
-from orderlearn.core.work import alone
+from orderlearn.core.work import exclusive_lock
 from orderlearn.methods.registry import METHODS
 from orderlearn.reproduce.dvc_cli import allow_no_git, dvc, outdated_stages
 from orderlearn.reproduce.plan import Plan
@@ -20,7 +20,9 @@ def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool =
     """Run the pipeline, and return the headline figures and the report's path."""
     if not (project / "dvc.yaml").exists():
         raise UserError("There is no pipeline here. `orderlearn init DIR` makes one.")
-    with alone(project / ".dvc" / "tmp" / "orderlearn.lock", "Another run is using this folder"):
+    with exclusive_lock(
+        project / ".dvc" / "tmp" / "orderlearn.lock", "Another run is using this folder"
+    ):
         allow_no_git(project)
         use_preset(project, preset)
         plan = Plan(read_yaml(project / "params.yaml"))
@@ -47,7 +49,7 @@ def _withdraw_outdated_results(project: Path, plan: Plan) -> None:
         results = project / "data" / plan.sections.preset / "results" / run
         if f"evaluate@{run}" in outdated and results.exists():
             note(f"evaluate@{run} is out of date, so the report leaves it out")
-            shutil.rmtree(results)
+            remove(results)
 
 
 def _needs(project: Path, plan: Plan) -> str:

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeVar
 
 import torch
 
-from orderlearn.core.files import whole
+from orderlearn.core.files import atomic_write
 from orderlearn.core.hardware import device
 from orderlearn.core.processes import is_first, wait_for_all
 
@@ -78,7 +78,7 @@ def _save(path: Path, done: int, trained: Iterable[Stateful]) -> None:
     # It is serialised in memory first, because torch's own writer does not report a full disk.
     content = io.BytesIO()
     torch.save((done, random, [part.state_dict() for part in trained]), content)
-    with whole(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_bytes(content.getbuffer())
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from orderlearn.api.defaults import ENCODER
 from torch.nn.functional import cosine_similarity
 
-from orderlearn.api.defaults import ENCODER
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.crops import decode_crop, encode_crop
 from orderlearn.encoders.frozen import FrozenEncoder

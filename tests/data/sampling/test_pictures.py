@@ -3,11 +3,11 @@ import pytest
 from PIL import Image
 
 from orderlearn.core.errors import UserError
-from orderlearn.models.trials import check_unseen
 from orderlearn.data.sampling.pictures import with_pictures
 from orderlearn.data.sampling.rectify import rectify
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.data.sampling.splits import split
+from orderlearn.models.trials import check_unseen
 from tests.support.copies import COPIES, crop_of, texture
 from tests.support.manifests import manifest
 
