@@ -101,10 +101,10 @@ def embedding(encoder: str, crops: list[bytes]) -> dict[str, float]:
 def commands(encoder: str, photos: pd.DataFrame, scratch: Path) -> dict[str, float]:
     """Each call runs once, in a process that has already imported its libraries."""
     found = {}
+    os.environ["ORDERLEARN_CACHE"] = "off"
 
     def fit(name: str, rows: pd.DataFrame, **options: object) -> orderlearn.Model:
         rows.to_csv(scratch / "labels.csv", index=False)
-        os.environ["XDG_CACHE_HOME"] = str(scratch / name)  # so that no call finds cached features
         call = partial(orderlearn.fit, scratch / "labels.csv", encoder=encoder, **options)
         found[f"{name}, {len(rows)} images"], model = timed(call)
         return model

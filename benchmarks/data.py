@@ -16,7 +16,7 @@ from orderlearn.data.faces.align import align
 from orderlearn.data.faces.settings import AlignSettings
 
 COPIES = Path("data/sources")
-SOURCES = Sources.parse(read_yaml(Path("presets/public.yaml"))["sources"])
+SOURCES = Sources.parse(read_yaml(Path("presets/shared/sources.yaml")))
 
 
 def files_of(name: str, scratch: Path) -> pd.DataFrame:

@@ -75,9 +75,10 @@ def _guarded(out: Path, key: Callable[[], str] | None = None, *entries: Settings
 
 def _check_code_hash(name: str, *entries: Settings) -> None:
     """Refuse to run edited code, whose output DVC would cache under the hash of the old code."""
-    stage = name.partition("@")[0]
-    recorded = [path.read_text() for n in (name, stage) if (path := Path("data/code", n)).exists()]
-    if recorded and recorded[0] != code_hash(stage, *entries):
+    stage, recorded = name.partition("@")[0], Path("data/code", name)
+    if not recorded.exists():  # Only a stage that looks up its method has a hash for each entry.
+        recorded, entries = recorded.with_name(stage), ()
+    if recorded.exists() and recorded.read_text() != code_hash(stage, *entries):
         advice = "Run `dvc repro --force --single-item check`, and then try again."
         raise UserError(f"The code of {name} has changed since the stage check ran. {advice}")
 

@@ -9,6 +9,8 @@ Beside the split's columns (`side` is validation or test), each row has:
 - `per_class <n>`: the estimate from n references a class (Table 9)
 """
 
+from typing import TypeVar
+
 import numpy as np
 import pandas as pd
 
@@ -19,6 +21,8 @@ from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_radii
+
+C = TypeVar("C", bound=Card)
 
 
 def predict_rows(
@@ -44,7 +48,7 @@ def predict_rows(
     return rows.join(found).assign(median=card.median, chain=names, true_chain=true_chains)
 
 
-def calibrate(card: Card, predictions: pd.DataFrame) -> tuple[Card, pd.DataFrame]:
+def calibrate(card: C, predictions: pd.DataFrame) -> tuple[C, pd.DataFrame]:
     """Fit the intervals to the validation rows."""
     validation = predictions[predictions["side"] == "validation"]
     labels, estimates, doubt = validation[["label", "estimate", "doubt"]].to_numpy().T

@@ -37,6 +37,12 @@ class Result:
     def test(self) -> pd.DataFrame:
         return self.predictions[self.predictions["side"] == "test"]
 
+    @property
+    def order_card(self) -> OrderCard:
+        """The card of a result that has an `example`, which only order learning gives."""
+        assert isinstance(self.card, OrderCard)
+        return self.card
+
     def save(self, folder: Path) -> None:
         (folder / "summary.json").write_text(json.dumps(self.summary, indent=1))
         self.predictions.to_parquet(folder / "predictions.parquet")

@@ -17,7 +17,7 @@ from orderlearn.core.hardware import device
 from orderlearn.data.sampling.units import units
 from orderlearn.encoders.settings import DEFAULT_ENCODER, EncoderSettings
 from orderlearn.methods.seen import PREFIX, Role, Seen
-from orderlearn.models.card import WEIGHTS, Card
+from orderlearn.models.card import WEIGHTS, Card, Head
 from orderlearn.models.folder import read_weights, write_model
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.familiarity import region_of
@@ -25,7 +25,7 @@ from orderlearn.order.ranks import ranks_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import Extractor
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.settings import Head, MethodSettings
+from orderlearn.training.settings import MethodSettings
 
 REGION_SAMPLE = 1024  # So many images are enough to learn what kind of image a model knows.
 

@@ -2,20 +2,31 @@
 
 import json
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
+from pydantic import Field, PositiveInt
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.order.ranks import look_like_ages
-from orderlearn.training.settings import ChainsBy, Head
 
 FORMAT = 3
 CARD = "model.json"
 WEIGHTS = "weights.safetensors"
+
+# The column of the manifest whose values are the supervised chains.
+ChainsBy = Literal["gender", "race", "group"]
+
+
+class Head(Settings):
+    """The sizes of the layers that are trained on top of the encoder."""
+
+    dropout: float = Field(0.6, ge=0, lt=1)
+    width: int = Field(256, ge=0)
+    hidden: tuple[PositiveInt, ...] = Field((64,), min_length=1)
 
 
 class Preprocessing(Settings):

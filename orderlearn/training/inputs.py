@@ -1,5 +1,6 @@
 """What a network is fed: cached features, or pixels when its encoder is trained too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -24,7 +25,7 @@ DEGRADED_SHARE = 0.5  # of the times that an image with a degraded view is train
 @dataclass(frozen=True)
 class Inputs:
     preprocessing: Preprocessing
-    data: np.ndarray | Pack | list[bytes]  # features [N, D], or N crops
+    data: np.ndarray | Sequence[bytes]  # features [N, D], or N crops
     degraded: np.ndarray | None = None  # features of the encoder's `degraded_rows`
 
     @classmethod

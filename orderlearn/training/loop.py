@@ -29,14 +29,14 @@ def seed_everything(seed: int) -> None:
 @contextmanager
 def repeatable() -> Iterator[None]:
     """On several CPU threads, the backward pass of indexing would add in an order that varies."""
-    mode, fills = torch.get_deterministic_debug_mode(), deterministic.fill_uninitialized_memory
+    mode = torch.get_deterministic_debug_mode()
     torch.set_deterministic_debug_mode("warn" if device().type == "cpu" else mode)
-    deterministic.fill_uninitialized_memory = False  # It is slow, and nothing here needs it.
+    # That mode also fills new tensors with NaN, which is slow and which nothing here needs.
+    deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     try:
         yield
     finally:
         torch.set_deterministic_debug_mode(mode)
-        deterministic.fill_uninitialized_memory = fills
 
 
 def minimise(

@@ -1,27 +1,15 @@
 """The settings that methods have in common."""
 
-from typing import Literal
-
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from orderlearn.core.settings import Settings
-
-# The column of the manifest whose values are the supervised chains.
-ChainsBy = Literal["gender", "race", "group"]
+from orderlearn.models.card import ChainsBy, Head
 
 
 class MethodSettings(Settings):
     method: str  # its name in the registry
     chains: ChainsBy | None = None
     seeds: PositiveInt = 1
-
-
-class Head(Settings):
-    """The sizes of the layers that are trained on top of the encoder."""
-
-    dropout: float = Field(0.6, ge=0, lt=1)
-    width: int = Field(256, ge=0)
-    hidden: tuple[PositiveInt, ...] = Field((64,), min_length=1)
 
 
 class Schedule(Settings):

@@ -11,6 +11,7 @@ import pytest
 import torch
 
 import orderlearn
+from tests.cuda.tables import draw_scenes
 from tests.support.language import random_model
 
 ROOT = Path(__file__).parents[2]
@@ -64,12 +65,8 @@ def test_a_seed_gives_the_same_weights(name, request, tmp_path):
 def test_adapt_compare_and_evaluate(request, scenes, tmp_path):
     _, model = fit("order", request, tmp_path / "model")
     assert model.compare(scenes.parent / "20.jpg", scenes.parent / "0.jpg").answer == "higher"
-    few = pd.read_csv(scenes).head(63)
-    few.assign(image=[scenes.parent / name for name in few["image"]]).to_csv(
-        tmp_path / "few.csv", index=False
-    )
-    adapted = model.adapt(tmp_path / "few.csv", tmp_path / "adapted")
-    scores = adapted.evaluate(scenes)
+    adapted = model.adapt(draw_scenes(tmp_path / "few", range(300, 363)), tmp_path / "adapted")
+    scores = adapted.evaluate(draw_scenes(tmp_path / "fresh", range(400, 505)))
     assert scores["mae"] < 0.5 * scores["median_mae"]
     on_cpu = predict_on_cpu(tmp_path / "adapted", scenes)
     assert_alike(adapted.predict(scenes.parent), on_cpu, scenes)
@@ -101,7 +98,7 @@ def gpu_allocations():
 
 def predict_on_cpu(model, labels):
     """In a process that sees no GPU, and no features that the GPU has cached."""
-    environment = os.environ | {"CUDA_VISIBLE_DEVICES": "", "XDG_CACHE_HOME": f"{model}-cache"}
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": "", "ORDERLEARN_CACHE": "off"}
     command = [sys.executable, "-m", "orderlearn", "predict", model, labels.parent]
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

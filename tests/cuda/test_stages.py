@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support.interruptions import drafts, has_ended, small_project, standing, wait_until
+from tests.support.interruptions import drafts, has_ended, paused, small_project, wait_until
 from tests.support.projects import command, contents
 
 # `command` hides the GPUs unless it is told which to show.
@@ -21,7 +21,7 @@ def project(tmp_path):
 def test_killed_training_resumes_to_the_same_bytes(project):
     unbroken = drafts(command(project, "dvc", "repro", TRAINING, PYTHONPATH="hook", **GPU))
     expected = contents(project / TRAINED)
-    with standing(project, [*AGAIN, TRAINING], 6, **GPU) as (_, worker):
+    with paused(project, [*AGAIN, TRAINING], 6, **GPU) as (_, worker):
         pass
     wait_until(lambda: has_ended(worker))
     assert not (project / TRAINED).exists()

@@ -13,12 +13,11 @@ from huggingface_hub import constants
 from safetensors.torch import load, save
 
 from orderlearn import UserError
-from orderlearn.api import defaults
 from orderlearn.core.work import Work
 from orderlearn.encoders.embed import embed
 from orderlearn.encoders.hub import PINS, pinned
 from orderlearn.encoders.registry import create_encoder
-from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.encoders.settings import DEFAULT_ENCODER, SIGLIP, EncoderSettings
 from orderlearn.methods.language.tower import TextTower
 from tests.support.hub import files_of, use_endpoint
 
@@ -72,7 +71,7 @@ def test_a_recorded_revision_gives_the_same_weights_after_main_has_moved(hub, vi
 
 
 def test_the_default_encoders_are_pinned_without_asking_the_hub(hub):
-    for name in (defaults.ENCODER, defaults.ZERO_SHOT_ENCODER):
+    for name in (DEFAULT_ENCODER, SIGLIP):
         assert re.fullmatch("[0-9a-f]{40}", pinned(named(name)).revision)
     assert hub.requests == []
 
@@ -128,7 +127,7 @@ def test_a_shard_that_the_cache_lacks_is_downloaded(hub, vit, tmp_path):
     assert create_encoder(named()).checksum() == checksum
 
 
-@pytest.mark.parametrize("name", [NAME, defaults.ENCODER, "timm/resnet18"])
+@pytest.mark.parametrize("name", [NAME, DEFAULT_ENCODER, "timm/resnet18"])
 def test_offline_the_error_says_so(hub, name, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from orderlearn.api.defaults import ENCODER
 from torch.nn.functional import cosine_similarity
 
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.crops import decode_crop, encode_crop
 from orderlearn.encoders.frozen import FrozenEncoder
-from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.encoders.settings import DEFAULT_ENCODER, EncoderSettings
 from orderlearn.methods.language.tower import TextTower
 
 pytestmark = pytest.mark.real_data
@@ -20,8 +19,8 @@ pytestmark = pytest.mark.real_data
 def test_the_default_encoder_agrees_with_its_own_processor():
     faces = (draw_face(age, "Female", "Asian", age, 0) for age in (5, 30, 60))
     crops = [encode_crop(face.resize((224, 224))) for face in faces]
-    stock = transformers.AutoModel.from_pretrained(ENCODER)
-    batch = transformers.AutoProcessor.from_pretrained(ENCODER)(
+    stock = transformers.AutoModel.from_pretrained(DEFAULT_ENCODER)
+    batch = transformers.AutoProcessor.from_pretrained(DEFAULT_ENCODER)(
         images=[decode_crop(crop, 224) for crop in crops],
         text=["a 25 year old person."],
         padding="max_length",
@@ -29,11 +28,11 @@ def test_the_default_encoder_agrees_with_its_own_processor():
         return_tensors="pt",
     )
     expected = stock(**batch)
-    ours = FrozenEncoder(EncoderSettings(encoder=ENCODER, int8=True))(crops)[:, -768:]
+    ours = FrozenEncoder(EncoderSettings(encoder=DEFAULT_ENCODER, int8=True))(crops)[:, -768:]
     assert (
         cosine_similarity(torch.tensor(ours.astype(np.float32)), expected.image_embeds).min() > 0.99
     )
-    tower = TextTower(ENCODER)
+    tower = TextTower(DEFAULT_ENCODER)
     torch.testing.assert_close(
         tower(*tower.read(["A 25 year old Person."])[:2]), expected.text_embeds
     )

@@ -1,6 +1,6 @@
 """Many encoded images in one Arrow file: DVC hashes one file, and readers map it from disk."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def join_packs(path: Path, schema: pa.Schema, parts: Iterable[Path]) -> None:
             writer.write_table(pa.ipc.open_file(str(part)).read_all())
 
 
-class Pack:
+class Pack(Sequence[bytes]):
     def __init__(self, path: Path) -> None:
         self._table = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
         self._bytes = self._table["bytes"]
@@ -43,7 +43,7 @@ class Pack:
     def __len__(self) -> int:
         return len(self._table)
 
-    def __getitem__(self, row: int) -> bytes:
+    def __getitem__(self, row: int) -> bytes:  # type: ignore[override]
         return self._bytes[row].as_py()
 
     def __iter__(self) -> Iterator[bytes]:

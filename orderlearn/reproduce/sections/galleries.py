@@ -89,7 +89,7 @@ def _figure_3(runs: Lookup, results: Results) -> Figure:
         "with it, and holds 1 if that agrees with θ′ (Eq. 4). The box encloses the references that "
         "θ′ is similar to. The upper candidate is the estimate."
     )
-    card, (row, references) = results[run].card, _example(results[run])
+    card, (row, references) = results[run].order_card, _example(results[run])
     image = png(consistency_tiles, card, references, row["estimate"], synthetic=card.synthetic)
     return Figure("figure_3", title, image, [note])
 
@@ -124,20 +124,20 @@ def _figure_s1(runs: Lookup, results: Results) -> Figure:
 def _example(result: Result) -> tuple[pd.Series, pd.DataFrame]:
     """The example image's row of predictions, and the references that it was compared with."""
     assert result.example is not None
-    card, (image, comparisons) = result.card, result.example
+    card, (image, comparisons) = result.order_card, result.example
     row = first_trial(result.test).set_index("image", drop=False).loc[image]
     return row, compared_references(card, comparisons, card.chains.index(row["chain"]))
 
 
 def _explanation(result: Result, crop: Crops) -> Plot:
-    card, (row, references) = result.card, _example(result)
+    card, (row, references) = result.order_card, _example(result)
     pictures = {image: crop(image) for image in references["image"]}
     title = f"A test image, labelled {label_name(row['label'], card.grades)}"
     return among_references(card, references, row["estimate"], crop(row["image"]), pictures, title)
 
 
 def _references(result: Result, crop: Crops) -> Plot:
-    card, best = result.card, references_in_use(result.card).query("row == 0")
+    card, best = result.order_card, references_in_use(result.order_card).query("row == 0")
     ranks, columns = np.unique(best["rank"], return_inverse=True)
     chains, rows = np.unique(best["chain"], return_inverse=True)
     names = [_chain_name(card.chains[chain]) for chain in chains[:MAX_CHAINS]]

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import torch
 from PIL import ExifTags, Image
-from tests.images.saving import saved
 
 from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from orderlearn.data.faces import upright
@@ -20,6 +19,7 @@ from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.images.crops import encode_crop, resize
 from orderlearn.data.images.decode import Photo
 from orderlearn.data.images.status import Status
+from tests.data.images.saving import saved
 
 SETTINGS = AlignSettings(faces=True, size=64)
 FACE = draw_face(30, "Female", "European", 1, 1)

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
-from tests.images.saving import saved
 
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.decode import Photo, UnreadableImage, decode
+from tests.data.images.saving import saved
 
 FACE = draw_face(40, "Male", "Asian", 0, 0).crop((0, 0, 128, 96))
 

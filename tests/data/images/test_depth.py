@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import ExifTags, Image
-from tests.images.saving import saved
 
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.decode import Photo, UnreadableImage, decode
 from orderlearn.data.images.depth import to_eight_bits
+from tests.data.images.saving import saved
 
 FACE = draw_face(40, "Male", "Asian", 0, 0).crop((0, 0, 128, 96))
 COLOUR = np.asarray(FACE)

@@ -6,10 +6,10 @@ from PIL import Image
 from pydicom import Dataset, FileMetaDataset, uid
 from pydicom.encaps import encapsulate
 from pydicom.pixels import get_decoder
-from tests.images.saving import saved
 
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.decode import Photo, UnreadableImage, decode
+from tests.data.images.saving import saved
 
 COLOUR = np.asarray(draw_face(40, "Male", "Asian", 0, 0).crop((0, 0, 128, 96)))
 GREY = COLOUR[..., 1].copy()

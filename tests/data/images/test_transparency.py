@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from tests.images.saving import saved
 
 from orderlearn.data.datasets.drawing import draw_face
 from orderlearn.data.images.decode import decode
+from tests.data.images.saving import saved
 
 FACE = draw_face(40, "Male", "Asian", 0, 0)
 

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from PIL import Image
-from tests.own_data.files import table
 
 from stages import collect
+from tests.data.own_data.files import table
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
-from tests.own_data.files import labels_of, read, refusal, table, touch
+
+from tests.data.own_data.files import labels_of, read, refusal, table, touch
 
 COUNT = 60
 PEOPLE = [f"P{i // 3}" for i in range(COUNT)]

@@ -1,8 +1,8 @@
 import pytest
-from tests.own_data.files import labels_of, read, refusal, table, touch
 
 from orderlearn.data.own_data.labels import listed_images
 from orderlearn.data.own_data.layout import Layout, is_table
+from tests.data.own_data.files import labels_of, read, refusal, table, touch
 
 
 def test_ids_take_the_folder_named_as_the_table(tmp_path):

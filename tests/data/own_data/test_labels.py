@@ -3,9 +3,9 @@ import zipfile
 import pandas as pd
 import pytest
 from openpyxl import Workbook
-from tests.own_data.files import refusal, table, touch
 
 from orderlearn.data.own_data.labels import read_labels
+from tests.data.own_data.files import refusal, table, touch
 
 
 @pytest.fixture
