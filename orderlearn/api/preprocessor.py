@@ -167,7 +167,7 @@ class Preprocessor:
             # A feature's last bit can depend on the size of its batch, though not on the other
             # images in it. Filling up the last batch makes it the same in every run.
             views = chain((view(crops[row]) for row in missing.values()), repeat(crops[0]))
-            made = chain.from_iterable(self._encoder._batches(views))
+            made = chain.from_iterable(self._encoder.batches(views))
             for key in progress(missing, title):
                 found[key] = cache.put(key, next(made).tobytes())
         joined = bytearray().join(found[key] for key in keys.values())
