@@ -1,4 +1,4 @@
-"""Training on your own images, and using the model. These call the same code as the stages."""
+"""The Python API, which trains and uses models with the same code as the DVC stages."""
 
 from orderlearn.api.fitting import fit
 from orderlearn.api.model import Model, load

@@ -1,4 +1,4 @@
-"""New references and intervals for a trained comparator, from a small labelled set."""
+"""Choose new references and intervals for a trained comparator from a small labelled dataset."""
 
 import copy
 
@@ -21,7 +21,7 @@ FOLDS = 10
 
 
 def adapted(network: OrderNetwork, dataset: Dataset) -> tuple[OrderNetwork, pd.DataFrame]:
-    """The new network, and each image's estimate from references that are of other subjects.
+    """Return the adapted network, and a cross-validated estimate of each image.
 
     Every image may become a reference, so the intervals come from cross-validation. Images that
     the comparator was trained on are references too, but their errors would be too small to count.

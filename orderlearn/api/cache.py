@@ -17,12 +17,12 @@ from orderlearn.core.files import remove
 from orderlearn.core.progress import note
 
 DEFAULT_GB = 10
-KEPT_FITS = 8  # the number of unfinished fits whose checkpoints are kept
-PATIENCE = 20  # seconds to wait for another run's write
+KEPT_FITS = 8  # The checkpoints of this many unfinished fits are kept.
+PATIENCE = 20  # Seconds to wait for another run to finish writing.
 
 
 def location() -> Path | None:
-    """The cache's own folder, or None if the cache is turned off."""
+    """Return the cache's folder, or None if the cache is turned off."""
     given = os.path.expandvars(os.environ.get("ORDERLEARN_CACHE", ""))
     if given.lower() == "off":
         return None
@@ -49,7 +49,7 @@ def digest(parts: Iterable[object]) -> bytes:
 
 
 class Cache(ExitStack):
-    """Byte strings by key, inside a `with` block. After any failure it acts as if it were off."""
+    """A key-value store of bytes, used in a `with` block. After any failure it is turned off."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Cache(ExitStack):
             settings = {
                 "size_limit": size_limit(),
                 "eviction_policy": "least-recently-used",
-                "disk_min_file_size": 2**30,  # Values in files of their own could be orphaned.
+                "disk_min_file_size": 2**30,  # Values stored in separate files could be orphaned.
                 "sqlite_mmap_size": 0,  # A disk error in a mapped file would kill the process.
             }
             with self._tolerating_failure():
@@ -89,12 +89,12 @@ class Cache(ExitStack):
             note(f"Going on without the cache in {self._root}: {str(error) or 'it is busy'}")
             self._entries = None
             self.close()
-            if self._root and type(error) is sqlite3.DatabaseError:  # It is damaged: start anew.
+            if self._root and type(error) is sqlite3.DatabaseError:  # The database is damaged.
                 shutil.rmtree(self._root / "entries", ignore_errors=True)
 
 
 class _BytesOnly(diskcache.Disk):
-    """diskcache's own reader would unpickle any entry that claims to be a pickle."""
+    """Reads only bytes. diskcache's own reader would unpickle entries, which can run code."""
 
     def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
         return value
@@ -102,9 +102,9 @@ class _BytesOnly(diskcache.Disk):
 
 @contextmanager
 def checkpoint_folder(key: str) -> Iterator[Path | None]:
-    """A folder for one fit's checkpoints, which is deleted only when the block ends normally.
+    """Yield a folder for one fit's checkpoints, and delete it if the block ends normally.
 
-    It is None if the cache is off or unusable, or if a running fit has the same key.
+    This yields None if the cache is off or unusable, or if a running fit has the same key.
     """
     with ExitStack() as held:
         folder = None
@@ -129,7 +129,7 @@ def clear(root: Path) -> None:
 
 @contextmanager
 def _checkpoints(root: Path) -> Iterator[Path]:
-    """Fits take their locks one at a time, so that an unused lock's file can be deleted safely."""
+    """Lock the checkpoints' parent folder, so that unused lock files can be deleted safely."""
     parent = _private(root, "checkpoints")
     with FileLock(f"{parent}.lock", timeout=PATIENCE):
         yield parent

@@ -14,7 +14,7 @@ from orderlearn.methods.method import Method
 def evaluated(
     network: Method, reader: Preprocessor, rows: pd.DataFrame
 ) -> tuple[Result, pd.DataFrame]:
-    """The result, and the `image` and `reason` of each row that it leaves out."""
+    """Return the result, and the `image` and `reason` of each row that was not scored."""
     _note_references(network, rows)
     dataset = reader.dataset(rows)
     given, known = dataset.rows, already_seen(network, dataset, ["trained", "adapted"])
@@ -38,7 +38,7 @@ def evaluated(
 
 
 def _note_references(network: Method, rows: pd.DataFrame) -> None:
-    """Models of formats 1 and 2 have no fingerprints, but they name their references."""
+    """Warn of images named like a reference, as formats 1 and 2 have no fingerprints to check."""
     named = {reference[:2] for reference in getattr(network.card, "references", ())}
     if count := len(named.intersection(zip(rows["image"], rows["label"], strict=True))):
         note(

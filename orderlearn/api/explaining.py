@@ -1,4 +1,4 @@
-"""`predict --explain`: each image among its references."""
+"""`predict --explain`, which draws each image beside the references it was compared with."""
 
 from pathlib import Path
 
@@ -24,7 +24,7 @@ class Explainer:
     def draw(
         self, number: int, path: Path, crop: bytes, values: np.ndarray, chain: int, estimate: float
     ) -> None:
-        # Numbered as the rows are, since two folders may hold the same name.
+        # The row number keeps the files apart, since two folders may hold images of the same name.
         file = self.out / f"{number:04}_{path.stem[:60]}.png"
         try:
             draw_explanation(
@@ -42,7 +42,7 @@ def _pictures(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]
     paths = {name: folder / name for name in wanted if (folder / name).is_file()}
     if not paths:
         files = expand(source, layout)
-        whole = alignment.model_copy(update={"faces": False})  # a digest needs no face detection
+        whole = alignment.model_copy(update={"faces": False})  # A digest needs no face detection.
         crops = align(((read_file(file), False) for file in files), whole)
         pairs = progress(zip(files, crops, strict=True), "Finding the references", len(files))
         paths = {crop.digest: file for file, crop in pairs if crop.digest in wanted}

@@ -1,4 +1,4 @@
-"""`fit`: the steps of the pipeline for one labelled set, in one call."""
+"""`fit`, which runs all the steps of the pipeline on one labelled dataset."""
 
 import inspect
 from functools import partial
@@ -86,7 +86,7 @@ def _training_labels(rows: pd.DataFrame, options: FitOptions) -> pd.Series:
 
 
 def _resume_key(trial: Trial, settings: MethodSettings, preprocessing: Preprocessing) -> str:
-    """Checkpoints belong to a run with the same images, labels, sides, settings and code."""
+    """Hash the data, split, settings and code. A run resumes only from checkpoints with its key."""
     columns = ["row", "digest", "label", "group", "side"]
     facts = [trial.seed, trial.grades, trial.rows[columns].to_csv(), settings, preprocessing]
     code = {Path(__file__).parents[1], Path(inspect.getfile(registry.method(settings.method)))}

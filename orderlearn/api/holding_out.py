@@ -1,4 +1,4 @@
-"""Which of a user's images `fit` uses, and which of those it holds out."""
+"""Choosing the images that `fit` uses, and splitting off a validation set."""
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from orderlearn.data.sampling.units import leaks
 
 
 def sampled(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
-    """Keep the test rows, and `count` others that are evenly spaced in the order of the labels."""
+    """Keep the test rows, and a sample of `count` other rows that is stratified by label."""
     fitted = rows[rows["split"] != "test"]
     if count is None or count >= len(fitted):
         return rows
@@ -24,8 +24,8 @@ def sampled(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
 
 
 def hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Run the steps of the stages `rectify` and `sample`, and tell the user what they did."""
-    # A small set gives up a larger share, so that the error and the intervals mean something.
+    """Repair the labels, split the dataset, and tell the user what was done."""
+    # A small dataset holds out a larger share, so that its error and intervals are reliable.
     settings = SplitSettings(test=0, validation=0.2 if len(given) < 2000 else 0.1, seed=seed)
     rectified, changes = rectify(given, RectifySettings())
     rows, redone = split(given, rectified, None, settings, RectifySettings())
@@ -51,7 +51,7 @@ def _describe(rows: pd.DataFrame) -> None:
             "the errors will be larger, and the intervals too narrow"
         )
     if leaked := (rows["leaked_picture"] | rows["leaked_person"]).sum():
-        note(f"{leaked:,} test images share a picture or a subject with the other sides")
+        note(f"{leaked:,} test images share a picture or a subject with training or validation")
     trained = rows.loc[rows["side"] == "train", "label"]
     if len(beyond := rows.loc[~rows["label"].between(trained.min(), trained.max()), "image"]):
         note(f"No training label is as low or as high as those of {some(beyond)}")

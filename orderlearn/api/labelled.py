@@ -1,4 +1,4 @@
-"""A user's labelled images, and what to tell the user about them."""
+"""Reading a user's labelled images, and reporting what was found."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,10 @@ from orderlearn.order.ranks import OLDEST, look_like_ages
 
 
 def read_labelled(source: Path, order: Order = (), layout: Layout | None = None) -> Labelled:
-    """Read a table or a folder and report on it. A blank `split` joins the rest of its subject."""
+    """Read a table or a folder, and print a summary.
+
+    A row with a blank `split` gets the split of its subject's other rows.
+    """
     labelled = read_labels(source, order, layout)
     note(labelled.summary())
     rows = labelled.rows
@@ -26,9 +29,9 @@ def read_labelled(source: Path, order: Order = (), layout: Layout | None = None)
 def refuse_missing_codes(
     rows: pd.DataFrame, keep_outliers: bool = False, faces: bool = False
 ) -> None:
-    """Refuse numeric labels that look like codes for "missing", or only note them.
+    """Refuse numeric labels that look like codes for "missing", or with `keep_outliers` warn.
 
-    With `faces`, a few labels among ages in whole years are also refused if nobody has that age.
+    With `faces`, if nearly all labels are ages in whole years, impossible ages are refused too.
     """
     labels = rows["label"].to_numpy()
     no_age = (labels < 0) | (labels > OLDEST)

@@ -1,4 +1,4 @@
-"""A trained model, and what can be done with it."""
+"""`Model`, the public interface to a trained model."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -53,7 +53,7 @@ class Model:
         self._network = network
         if preprocessor:
             self._preprocessor = preprocessor
-        # After `fit` or `adapt`, the figures of merit on each held-out side.
+        # `fit` and `adapt` store their validation and test metrics here.
         self.scores: dict[str, dict[str, Any]] = {}
 
     @property
@@ -69,7 +69,7 @@ class Model:
         self._network.save(Path(out))
 
     def predict(self, paths: Paths, **options: Any) -> pd.DataFrame:
-        """One row for each image among these files, folders and tables, in order. See `stream`."""
+        """Return a row for each image in these files, folders and tables. See `stream`."""
         return pd.DataFrame(self.stream(paths, **options))
 
     def stream(
@@ -82,17 +82,17 @@ class Model:
         overwrite: bool = False,
         **layout: Any,
     ) -> Iterator[Prediction]:
-        """Give the rows as they are ready.
+        """Yield the prediction for each image as soon as it is ready.
 
-        `explain` is a folder for a drawing of each image among its references. They are labelled
-        tiles, unless `references` names the table or folder that the model was fit on.
+        `explain` names a folder for drawings of each image among its references. The references are
+        drawn as labelled tiles, unless `references` names the data that the model was fit on.
         """
         columns, explainer = Layout.parse(layout), None
         files = expand(paths, columns)
         if self.card.chains_by and not isinstance(self._network, OrderNetwork):
             raise UserError("This baseline has a model for each group, and cannot tell the group")
         if explain is not None:
-            from orderlearn.api.explaining import Explainer  # matplotlib is slow to import
+            from orderlearn.api.explaining import Explainer  # matplotlib is slow to import.
 
             card = self._comparator("explain").card
             check_out(Path(explain), overwrite)
@@ -103,7 +103,7 @@ class Model:
         return predictions(self._network, self._preprocessor, files, keep_unfamiliar, explainer)
 
     def compare(self, first: File, second: File, keep_unfamiliar: bool = False) -> Comparison:
-        """Which of two images ranks higher. Swapping them mirrors the answer."""
+        """Say which of two images ranks higher. Swapping them gives the opposite answer."""
         network, features = self._comparator("compare"), []
         for path in (Path(first), Path(second)):
             (crop,), inputs = encode(
@@ -122,7 +122,7 @@ class Model:
     def evaluate(
         self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
     ) -> dict[str, Any]:
-        """Score labelled images, and write a report to `out`. With a `split`, only test rows."""
+        """Score labelled images (only test rows, if there is a `split`), and report to `out`."""
         labelled = self._read(labels, out, overwrite, options)
         rows = labelled.rows
         if (rows["split"] != "").any():
@@ -142,12 +142,12 @@ class Model:
     def adapt(
         self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
     ) -> "Model":
-        """A new model: this comparator, with references and intervals from these images."""
+        """Return a copy of this model whose references and intervals come from these images."""
         network = self._comparator("adapt")
         rows = self._read(labels, out, overwrite, options).rows
         rows = rows[rows["split"] != "test"].assign(split="")
         if rows.empty:
-            raise UserError(f"{labels} has only test rows, which adapt leaves alone")
+            raise UserError(f"{labels} has only test rows, which adapt does not use")
         network, found = adapted(network, self._preprocessor.dataset(rows))
         model = Model(network, self._preprocessor)
         if out is not None:

@@ -1,4 +1,4 @@
-"""The options of `fit`, and how they become the settings that the stages have too."""
+"""The options of `fit`, and their conversion to the settings that the pipeline uses."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -24,13 +24,13 @@ FOR_METHODS = {"chains", "scale", "tau", "epochs", "lr"}
 
 
 class TableOptions(Layout):
-    """How to read labelled images."""
+    """The options for reading labelled images."""
 
     keep_outliers: bool = False
 
 
 class FitOptions(TableOptions, extra="allow"):
-    """Any further option is a setting of the method."""
+    """The options of `fit`. Any option that is not listed here is a setting of the method."""
 
     faces: bool = False
     encoder: str | None = None
@@ -53,15 +53,15 @@ class FitOptions(TableOptions, extra="allow"):
     def task(self, labels: np.ndarray, grades: tuple[str, ...]) -> Task:
         ages = self.faces and not grades and look_like_ages(labels)
         name = self.encoder or registry.method(self.method).default_encoder
-        # An encoder in a folder must be found from wherever the model is used.
+        # A local encoder gets an absolute path, so that the model loads from any directory.
         local = name != "small" and Path(name, "config.json").is_file()
         encoder = EncoderSettings(
             encoder=str(Path(name).resolve()) if local else name,
             size=self.size,
             trained=self.end_to_end,
-            # What int8 costs in accuracy has only been measured for these encoders.
+            # The accuracy lost to int8 has only been measured for these encoders.
             int8=name in SIGLIPS and not self.end_to_end,
-            # An old print shows the same age, but not the same ripeness or sharpness.
+            # Blur and fading leave an age unchanged, but they may change other kinds of label.
             degrade_every=DEGRADE_EVERY if ages and not self.end_to_end else None,
         )
         return Task(labels, grades, ages, encoder)
@@ -80,10 +80,10 @@ class FitOptions(TableOptions, extra="allow"):
         return method.settings_type.parse(values)
 
     def _schedule(self, task: Task) -> dict[str, Any]:
-        """The stages' defaults suit large sets and SigLIP. These adjust them to other cases."""
+        """Adjust the training defaults, which were tuned for SigLIP on large datasets."""
         values: dict[str, Any] = {} if self.epochs else {"min_steps": MIN_STEPS}
         if task.encoder.encoder not in SIGLIPS:
-            values["dropout"] = 0.3  # On validation data, DINOv2 and VGG16 do best with less.
+            values["dropout"] = 0.3  # In validation, DINOv2 and VGG16 did best with less dropout.
         if self.end_to_end and task.encoder.encoder != "small":
             values["lr"] = 1e-4  # This is the paper's rate. A higher one undoes the pretraining.
         return values

@@ -1,4 +1,4 @@
-"""Writing where the user asked, without losing what is there."""
+"""Writing to a user's output folder without losing the files that it already holds."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ def check_out(folder: Path, overwrite: bool) -> None:
         raise UserError(f"{folder} is a file or a broken link; name a folder to write to")
     try:
         entries = folder.iterdir() if folder.exists() else ()
-        # What a killed run left behind does not count, since the next one clears it.
+        # Temporary files from a killed run do not count, since the next run deletes them.
         if not overwrite and any(not entry.name.startswith(TEMPORARY) for entry in entries):
             raise UserError(f"{folder} is not empty. Name another folder, or pass --overwrite.")
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())

@@ -1,4 +1,4 @@
-"""From image files to the rows of `predict`."""
+"""Predicting from image files, batch by batch."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,7 +24,7 @@ UNLIKE = "unlike the images that the model has seen"
 
 
 def encode(network: Method, reader: Preprocessor, crops: list[Crop]) -> tuple[list[Crop], Inputs]:
-    """The crops, with the unfamiliar ones marked as such, and the encoder's features of them."""
+    """Encode the crops. Return them, with the unfamiliar ones marked, and their features."""
     inputs = reader.inputs([crop.bytes for crop in crops])
     features = network.features(inputs, np.arange(len(crops)))
     marked = [

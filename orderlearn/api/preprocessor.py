@@ -1,4 +1,4 @@
-"""From image files to a network's inputs: the steps `align` and `embed`, with the user's cache."""
+"""Turning image files into a network's inputs, as `align` and `embed` do, but with a cache."""
 
 import hashlib
 import json
@@ -52,20 +52,20 @@ CODE = code_digest(Path(__file__).parents[1])  # Read now, since the files may b
 
 
 class Dataset(NamedTuple):
-    rows: pd.DataFrame  # the manifest, whose `row` indexes the other two
+    rows: pd.DataFrame  # This is the manifest. Its column `row` indexes `crops` and `inputs`.
     crops: Sequence[bytes]
     inputs: Inputs
 
 
 class Preprocessor:
-    """`crops` and `inputs` use no cache. The encoder is loaded only when it has work to do."""
+    """Crops and encodes images, and loads the encoder only when needed. Only `dataset` caches."""
 
     def __init__(self, preprocessing: Preprocessing) -> None:
         self._settings = preprocessing
 
     @cached_property
     def preprocessing(self) -> Preprocessing:
-        """The settings with the checksum of the encoder's weights, which the cache remembers."""
+        """The settings, including the checksum of the encoder's weights, which is cached."""
         if self._settings.encoder.trained:
             return self._settings
         with Cache() as cache:
@@ -82,7 +82,7 @@ class Preprocessor:
         return Inputs(self._checked(self._encoder.checksum), self._encoder(crops))
 
     def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> Dataset:
-        """Read labelled images through the cache, and name those that cannot be used."""
+        """Crop and encode labelled images through the cache, and report the unusable ones."""
         preprocessing = self.preprocessing  # A wrong encoder is refused before any image is read.
         with Cache() as cache:
             found = self._cached_crops(cache, map(Path, rows["path"]))
@@ -122,7 +122,7 @@ class Preprocessor:
 
     @cached_property
     def _encoder_key(self) -> bytes:
-        """Identify the encoder, without loading it if its name or its files are enough."""
+        """A hash that identifies the encoder. It is loaded only if its weights are not pinned."""
         settings = self._settings.encoder
         name, weights = settings.encoder, list[object]()
         if name != "small" and is_folder(name, settings.revision):
@@ -130,7 +130,7 @@ class Preprocessor:
                 with suppress(OSError), path.open("rb") as file:
                     weights += [path.name, hashlib.file_digest(file, "sha256").digest()]
         elif name != "small" and not re.fullmatch("[0-9a-f]{40}", settings.revision or ""):
-            weights = [self._encoder.checksum]  # Only a commit always means the same weights.
+            weights = [self._encoder.checksum]  # The weights behind a branch or a tag can change.
         return digest(
             [CODE, _arithmetic(), settings.model_dump(exclude={"degrade_every"}), weights]
         )
@@ -160,12 +160,12 @@ class Preprocessor:
         view: Callable[[bytes], bytes],
         title: str,
     ) -> np.ndarray:
-        """Features [len(rows), D] of a view of these crops, each stored as soon as it is made."""
+        """Return the features [len(rows), D] of `view(crop)`, caching each as it is computed."""
         keys = {row: digest([self._encoder_key, view.__name__, crops[row]]) for row in rows}
         found = {key: cache.get(key) or b"" for key in keys.values()}
         if missing := {key: row for row, key in keys.items() if not found[key]}:
-            # A feature's last bit can depend on the size of its batch, though not on the other
-            # images in it. Filling up the last batch makes it the same in every run.
+            # A feature's last bit can depend on the batch size, though not on the other images in
+            # the batch. Padding the last batch makes the features the same in every run.
             views = chain((view(crops[row]) for row in missing.values()), repeat(crops[0]))
             made = chain.from_iterable(self._encoder.batches(views))
             for key in progress(missing, title):
@@ -199,7 +199,7 @@ class _CropFile(Sequence[bytes]):
 
 
 def _arithmetic() -> tuple[object, ...]:
-    """What decides the number format and the kernels, and so the last bits of the results."""
+    """Describe the hardware, which decides the kernels and so the last bits of the results."""
     gpu = hardware.device().type == "cuda" and torch.cuda.get_device_name()
     cpu = torch.backends.cpu.get_cpu_capability()
     return gpu, cpu, hardware.gains_from_bf16(), hardware.gains_from_int8()
@@ -215,7 +215,7 @@ def _with_cached_pictures(cache: Cache, given: pd.DataFrame, crops: _CropFile) -
 
 
 def name_skipped(rows: pd.DataFrame) -> None:
-    """Count and name the rows that have a `problem`, for each side that the table gave them."""
+    """Report the rows that have a `problem`, grouped by the problem and by their given split."""
     skipped = rows[rows["problem"] != ""]
     for (problem, side), named in skipped.groupby(["problem", "split"]):
         count = f"{len(named):,} {side}".rstrip()
@@ -223,7 +223,7 @@ def name_skipped(rows: pd.DataFrame) -> None:
 
 
 def _name_remarks(index: pd.DataFrame) -> None:
-    """A usable image may still have a remark, such as that it has further pages."""
+    """Report the remarks on usable images, such as that a file has further pages."""
     for remark, named in index[index["status"] == Status.OK].groupby("reason")["image"]:
         if remark:
             note(f"Note on {len(named):,}, {remark}: {some(named, 3)}")

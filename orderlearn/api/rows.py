@@ -1,4 +1,4 @@
-"""The rows that `predict` and `compare` give."""
+"""The types of the rows that `predict` and `compare` return."""
 
 import math
 from typing import NamedTuple
@@ -22,14 +22,14 @@ class Prediction(NamedTuple):
 class Comparison(NamedTuple):
     first: str
     second: str
-    answer: str  # the first is "higher" than, "similar" to or "lower" than the second
+    answer: str  # The first image is "higher" than, "similar" to or "lower" than the second.
     p_higher: float
     p_similar: float
     p_lower: float
 
 
 def as_labels(card: Card, estimate: float, low: float, high: float) -> list[float] | list[str]:
-    """In the user's own terms: grades by name, and numbers to a hundredth of a rank."""
+    """Convert values to grade names, or round them to a hundredth of the step between ranks."""
     if card.grades:
         return [card.grades[int(place)] for place in (estimate, low, high)]
     digits = max(0, 2 - math.floor(math.log10(np.diff(card.ranks).min())))

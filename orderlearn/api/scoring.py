@@ -16,7 +16,7 @@ from orderlearn.methods.seen import Role
 from orderlearn.models.card import Card
 from orderlearn.order.defaults import cs_tolerance
 
-FEWEST_PEOPLE = 5  # A bootstrap over fewer gives no useful interval.
+FEWEST_PEOPLE = 5  # A bootstrap over fewer people gives no useful interval.
 
 
 def score(card: Card, predictions: pd.DataFrame) -> Result:
@@ -26,7 +26,7 @@ def score(card: Card, predictions: pd.DataFrame) -> Result:
 
 
 def already_seen(network: Method, dataset: Dataset, roles: Sequence[Role]) -> pd.Series:
-    """The names of the images that the model has seen, and of the others of the same subjects."""
+    """Report and return the images that the model has seen, or whose subject it has seen."""
     rows = dataset.rows[dataset.rows["problem"] == ""]
     known = network.seen.recognises([dataset.crops[row] for row in rows["row"]], roles)
     unit = units(rows)

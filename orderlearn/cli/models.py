@@ -40,10 +40,10 @@ from orderlearn.methods.registry import METHODS
 @click.option(
     "--template", help='For the language-driven methods. [default: "a {} year old person."]'
 )
-@click.option("--ablation", help="Of l2rclip: no_context, no_rankformer, no_cop or mlp.")
+@click.option("--ablation", help="Ablate l2rclip: no_context, no_rankformer, no_cop or mlp.")
 @click.option("--epochs", type=int, help="Passes over the images. [default: 6, more if few]")
 @click.option("--lr", type=float, help="The peak learning rate.")
-@click.option("--seed", type=int, help="Of the split and the training. [default: 0]")
+@click.option("--seed", type=int, help="Seeds the split and the training. [default: 0]")
 @click.option(
     "--set",
     "settings",

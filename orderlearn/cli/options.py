@@ -9,7 +9,7 @@ from ruamel.yaml import YAML, YAMLError
 
 Decorator = Callable[[Any], Any]
 
-# The library says why a path cannot be read, and goes on with the others.
+# The library reports a path that cannot be read, and continues with the others.
 PATH = click.Path(path_type=Path, readable=False)
 
 

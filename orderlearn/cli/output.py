@@ -1,4 +1,4 @@
-"""Rows on standard output."""
+"""Writing rows to standard output as CSV."""
 
 import io
 import os
@@ -11,7 +11,7 @@ from orderlearn.render.text import csv_text
 
 
 def write_csv(rows: Iterable[Any]) -> Iterator[Any]:
-    """Write each named tuple as soon as it is ready, and pass it on."""
+    """Write each named tuple as soon as it is ready, and then yield it."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     for number, row in enumerate(rows):
@@ -21,7 +21,7 @@ def write_csv(rows: Iterable[Any]) -> Iterator[Any]:
         except OSError as error:
             # Python flushes the stream again as it exits, which would fail in the same way.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has had enough.
+            if isinstance(error, BrokenPipeError):  # A reader such as `head` has closed the pipe.
                 sys.exit(0)
             raise UserError(f"Cannot write the rows: {error.strerror}") from None
         yield row

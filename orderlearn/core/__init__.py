@@ -1,1 +1,1 @@
-"""What every layer shares: errors, typed settings, progress, and work that can be resumed."""
+"""Utilities that every layer uses: errors, settings, progress, files and resumable work."""

@@ -1,4 +1,4 @@
-"""Errors that the user can put right."""
+"""Errors that the user can fix."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ class UserError(click.ClickException):
 
 
 def some(names: Iterable[object], most: int = 5) -> str:
-    """Name the first few of many things.
+    """List the first few names for a message, and count the rest.
 
     >>> some("abcd", most=2)
     'a, b and 2 more'

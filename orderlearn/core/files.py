@@ -1,4 +1,4 @@
-"""Writing files and folders so that a killed run never leaves half of one."""
+"""Writing files and folders atomically, so that a killed run leaves no partial output."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-# The prefix of every temporary file that orderlearn makes in a folder of the user's.
+# Every temporary file that orderlearn makes in a user's folder starts with this prefix.
 TEMPORARY = ".orderlearn-"
 LOCK = f"{TEMPORARY}lock"
 
@@ -31,7 +31,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
 def adding_to(folder: Path) -> Iterator[Path]:
     """Yield an empty scratch folder, and move its files into `folder` once all are written.
 
-    Other files in `folder` stay. Two runs that add to one folder take turns.
+    Other files in `folder` stay. A lock makes a second run wait until the first is done.
     """
     scratch = folder / f"{TEMPORARY}draft"
     with taking_turns(folder), _drafting(scratch):
@@ -47,14 +47,14 @@ def _drafting(draft: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):  # it must not hide the error that interrupted the writing
+        with suppress(OSError):  # This must not hide the error that interrupted the writing.
             remove(draft)
 
 
 def flush(path: Path) -> None:
     """Wait until a file, or every file in a folder, is on the disk."""
     for file in files_in(path):
-        with file.open("rb+") as written:  # Windows can only flush a file that is open for writing
+        with file.open("rb+") as written:  # Windows can only flush a file that is open for writing.
             os.fsync(written.fileno())
 
 
@@ -87,9 +87,9 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
     try:
         yield
     finally:
-        # On POSIX the file must go while we hold it, or we could delete the next holder's lock.
-        # filelock tries again when the file that it has locked turns out to be deleted.
-        # Windows refuses to delete an open file, which also makes it safe to try again later.
+        # On POSIX the file is deleted before the release, as later it could be another run's lock.
+        # filelock retries if the file that it has locked turns out to be deleted. Windows refuses
+        # to delete an open file, so there it is safe to delete it after the release.
         deleted = _try_to_delete(path)
         lock.release()
         if not deleted:
@@ -107,7 +107,7 @@ def _try_to_delete(path: Path) -> bool:
 def files_in(path: Path) -> list[Path]:
     found = [path] if path.is_file() else path.rglob("*")
     files = (file for file in found if file.is_file() and "__pycache__" not in file.parts)
-    return sorted(files, key=lambda file: file.parts)  # Windows would compare paths without case
+    return sorted(files, key=lambda file: file.parts)  # Windows would compare paths ignoring case.
 
 
 def remove(path: Path) -> None:

@@ -18,7 +18,7 @@ def gains_from_bf16() -> bool:
 
 
 def gains_from_int8() -> bool:
-    # Without VNNI, int8 sums saturate. With AMX, bf16 is fast enough, and more exact.
+    # Without VNNI instructions, int8 sums overflow. With AMX, bf16 is fast and more exact.
     vnni = _cpu_has("avx512_vnni", "avx_vnni")
     return device().type == "cpu" and vnni and not _cpu_has("amx_bf16")
 

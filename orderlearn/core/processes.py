@@ -1,4 +1,4 @@
-"""The processes that torchrun started. Without it there is one, and nothing here imports torch."""
+"""Helpers for the processes that torchrun starts. A single process does not import torch here."""
 
 import os
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from orderlearn.core.errors import UserError
 
-# The others wait while the first hashes the inputs, or writes.
+# The timeout is long because the other processes wait while the first hashes inputs or writes.
 PATIENCE = timedelta(hours=12)
 
 
@@ -20,7 +20,7 @@ def process_count() -> int:
 
 
 def process_number() -> int:
-    """Torch's "rank", which means a label here."""
+    """Return what torch calls the process's rank. In this project, "rank" means a label."""
     return int(os.environ["RANK"]) if launched() else 0
 
 
@@ -29,7 +29,7 @@ def is_first() -> bool:
 
 
 def own_share(count: int) -> slice:
-    """This process's stretch of so many items."""
+    """Return the slice of `count` items that this process handles."""
     start, stop = (count * (process_number() + i) // process_count() for i in (0, 1))
     return slice(start, stop)
 

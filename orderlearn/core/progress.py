@@ -1,4 +1,4 @@
-"""Progress and notes, on standard error so that results can be piped."""
+"""Progress bars and notes. They go to standard error, so that results can be piped."""
 
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Typed settings, with errors of one line."""
+"""Settings that pydantic validates, with one-line error messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -21,11 +21,11 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, values: Any, where: str = "") -> Self:
-        """Validate `values`, which the user knows under the name `where`."""
+        """Validate `values`. An error message names the bad key under the section `where`."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            # A misspelt key also leaves one missing; the misspelling is the cause.
+            # A misspelt key is reported as both unknown and missing. The first is more helpful.
             fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
             key = ".".join(str(part) for part in (where, *fault["loc"]) if part != "")
             problem = fault["msg"].removeprefix("Value error, ")
@@ -49,7 +49,7 @@ Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
 def _keys_at(kind: Any, path: list[str | int]) -> Iterable[str]:
     for part in path:
         kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[part].annotation
-        if get_origin(kind) is UnionType:  # an optional section
+        if get_origin(kind) is UnionType:  # The section is optional.
             kind = get_args(kind)[0]
     return kind.model_fields
 

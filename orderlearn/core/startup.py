@@ -1,10 +1,10 @@
-"""For a process that is orderlearn's own: a command or a stage."""
+"""Process-wide tuning for the command and the stages. Importing the library does not apply it."""
 
 import atexit
 import gc
 
 
 def tune_garbage_collection() -> None:
-    """Looking over the objects of torch and transformers would take a fifth of a short run."""
+    """Collect rarely: scanning the objects of torch and transformers takes 20% of a short run."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -1,4 +1,4 @@
-"""A stage's unfinished work, kept beside its output because DVC deletes that before each run."""
+"""Resuming a stage. Its checkpoints lie beside its output, which DVC deletes before each run."""
 
 import hashlib
 import os
@@ -14,12 +14,12 @@ from orderlearn.core.files import atomic_write, files_in, locked, move_into, rem
 from orderlearn.core.processes import is_first, process_count, process_number, wait_for_all
 from orderlearn.core.progress import note, progress
 
-PART = 256  # images
+PART = 256  # Each part that `in_parts` writes holds this many images.
 FINISHED = "finished"
 
 
 class Work(NamedTuple):
-    out: Path  # starts empty, and becomes the output
+    out: Path  # This folder starts empty, and becomes the stage's output.
     checkpoints: Path
 
 
@@ -82,12 +82,12 @@ def forget_finished(root: Path, before: float) -> None:
 
 
 def _forget(folder: Path) -> None:
-    remove(folder / "key")  # first, so that a half-deleted folder is never resumed
+    remove(folder / "key")  # The key goes first, so a half-deleted folder is never resumed.
     remove(folder)
 
 
 def _lock_of(folder: Path) -> Path:
-    """The lock lies beside the folder, because Windows cannot delete one with an open file."""
+    """Return a path beside the folder, as Windows cannot delete a folder with an open file."""
     return folder.with_suffix(".lock.partial")
 
 
@@ -105,7 +105,7 @@ def exclusive_lock(lock: Path, rival: str) -> Iterator[None]:
 def in_parts(
     count: int, write: Callable[[range, Path], None], folder: Path, title: str
 ) -> list[Path]:
-    """Write `count` rows to one file per part. Processes share the parts, and skip those done."""
+    """Write `count` rows in parts, divided among the processes. Finished parts are skipped."""
     folder.mkdir(exist_ok=True)
     parts = {
         folder / str(start): range(count)[start : start + PART] for start in range(0, count, PART)

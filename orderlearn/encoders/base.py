@@ -15,7 +15,7 @@ from orderlearn.encoders.int8 import quantize
 class Encoder(nn.Module):
     """Maps uint8 pixels [B, 3, H, W] to features [B, D]."""
 
-    width: int  # D
+    width: int  # The number of features, D.
     mean: Tensor
     std: Tensor
 
@@ -25,7 +25,7 @@ class Encoder(nn.Module):
         self.register_buffer("std", 255 * torch.tensor(std)[:, None, None], persistent=False)
 
     def pooled(self, x: Tensor) -> list[Tensor]:
-        """Features [B, D_i] of normalised pixels, from one or several depths."""
+        """Return features [B, D_i] of normalised pixels, from one or several depths."""
         raise NotImplementedError
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -38,7 +38,7 @@ class Encoder(nn.Module):
         quantize(self, interpolate(blots, size, mode="bilinear"))
 
     def checksum(self) -> float:
-        """The sum of the squared weights, which does not depend on how a library names them."""
+        """Return the sum of the squared weights, which does not depend on their names."""
         return sum(
             float(vector_norm(p.detach(), dtype=torch.double)) ** 2 for p in self.parameters()
         )
@@ -51,7 +51,7 @@ def loading(what: str) -> Iterator[None]:
         yield
     except UserError:
         raise
-    except Exception as error:  # a name can mean any model, and each fails in its own way
+    except Exception as error:  # A name can mean any model, and each fails in its own way.
         cause = str(error).partition("\n")[0]
         # The libraries' own messages advise options that would run the code.
         if "trust_remote_code" in str(error) or "weights_only" in str(error):

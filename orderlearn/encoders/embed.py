@@ -18,7 +18,7 @@ from orderlearn.encoders.settings import EncoderSettings
 
 
 def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
-    """Write one row of features per crop. An encoder that is trained gets the crops themselves."""
+    """Write a row of features for each crop, or copy the crops if the encoder is to be trained."""
     settings = pinned(settings)
     if is_first():
         (work.out / "encoder.json").write_text(json.dumps(settings.model_dump()), encoding="ascii")

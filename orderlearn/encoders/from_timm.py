@@ -15,7 +15,7 @@ WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 class TimmEncoder(Encoder):
-    """The globally averaged feature maps of the last `depths` stages."""
+    """Concatenates the globally averaged feature maps of the last `depths` stages."""
 
     def __init__(self, settings: EncoderSettings) -> None:
         config = _config(settings.encoder)

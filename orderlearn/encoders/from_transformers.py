@@ -17,7 +17,7 @@ from orderlearn.encoders.settings import EncoderSettings
 
 
 class TransformersEncoder(Encoder):
-    """The token means at `depths` depths of the network's second half, and its pooled output."""
+    """Concatenates the mean token at `depths` of the later layers, and the pooled output."""
 
     def __init__(self, settings: EncoderSettings) -> None:
         folder = fetch(settings.encoder, settings.revision, IMAGE_ENCODER)
@@ -26,7 +26,7 @@ class TransformersEncoder(Encoder):
         model, loading = read_model(folder, output_loading_info=True)
         self.network = getattr(model, "vision_model", model)
         if any("pooler" in key for key in loading["missing_keys"]):
-            self.network.pooler = None  # its weights would be random, and differ at each load
+            self.network.pooler = None  # Its weights would be random, and differ at each load.
         for module in self.network.modules():
             if isinstance(module, nn.MultiheadAttention):
                 # In bf16 it copies its weights for every token, which doubles SigLIP's time.
@@ -43,12 +43,12 @@ class TransformersEncoder(Encoder):
             self.network.set_attn_implementation("bf16")
         for module in list(self.network.modules()):
             if isinstance(getattr(module, "activation_fn", None), GELUTanh):
-                module.activation_fn = nn.GELU()  # within 0.0005 of it, in a quarter of the time
+                module.activation_fn = nn.GELU()  # This differs by under 0.0005, and is 4x faster.
 
     def pooled(self, x: Tensor) -> list[Tensor]:
         output = self.network(x, **self.options)
         blocks = len(output.hidden_states) - 1
-        # Of twelve blocks: 6, 8, 10 and 12.
+        # With twelve blocks and four depths, these are blocks 6, 8, 10 and 12.
         taps = [round(blocks * sixths / 6) for sixths in range(7 - self.depths, 7)]
         states = [output.hidden_states[tap].float() for tap in taps]
         means = [state.mean(1) if state.ndim == 3 else state.mean((2, 3)) for state in states]
@@ -70,7 +70,7 @@ def read_model(folder: Path, **options: Any) -> Any:
 
 
 def _exempt_from_autocast(module: nn.Module) -> None:
-    """This uses hooks, because a wrapper module would rename the weights in saved models."""
+    """Run a module without autocast. Hooks do this, as a wrapper would rename saved weights."""
     exemption = ExitStack()
 
     def enter(*_: Any) -> None:
@@ -83,7 +83,7 @@ def _exempt_from_autocast(module: nn.Module) -> None:
 def _bf16_attention(
     _module: nn.Module, q: Tensor, k: Tensor, v: Tensor, _mask: None, scaling: float, **_: Any
 ) -> tuple[Tensor, None]:
-    """Unmasked attention, twice as fast as the fused kernel for a few hundred tokens on a CPU."""
+    """Compute unmasked attention. On a CPU and short inputs, it is twice as fast as torch's own."""
     q, k, v = (
         x.to(torch.bfloat16, memory_format=torch.contiguous_format) for x in (q * scaling, k, v)
     )

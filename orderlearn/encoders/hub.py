@@ -32,7 +32,7 @@ PINS = {
     "timm/vgg16.tv_in1k": "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
 }
 
-# A part of a model is a list of file names, of which the first that the model has is used.
+# A part of a model is a list of alternative file names. The first one that exists is used.
 Part = Sequence[str]
 CONFIG = ("config.json",)
 PROCESSOR = ("preprocessor_config.json", "processor_config.json")
@@ -52,7 +52,7 @@ COMPANIONS = {
     "vocab.json": ("merges.txt",),
 }
 UNWRITABLE = (errno.EACCES, errno.EDQUOT, errno.ENOSPC, errno.ENOTDIR, errno.EROFS)
-TIMEOUT = 20  # seconds to wait for the Hub's first answer
+TIMEOUT = 20  # Seconds to wait for the Hub's first answer.
 
 
 def pinned(settings: EncoderSettings) -> EncoderSettings:
@@ -68,7 +68,7 @@ def pinned(settings: EncoderSettings) -> EncoderSettings:
         name, revision = f"./{name}" if _could_be_on_hub(name) else name, None
     elif not re.fullmatch("[0-9a-f]{40}", revision or ""):
         if name.startswith("timm/"):
-            from orderlearn.encoders.from_timm import fetch_weights  # timm is slow to import
+            from orderlearn.encoders.from_timm import fetch_weights  # timm is slow to import.
 
             weights = fetch_weights(name, revision)
             revision = weights.parent.name if weights else None
@@ -78,7 +78,7 @@ def pinned(settings: EncoderSettings) -> EncoderSettings:
 
 
 def is_folder(name: str, revision: str | None) -> bool:
-    """Whether `name` means a local folder. Only an encoder from the Hub has a revision."""
+    """Check whether `name` means a local folder. Only an encoder from the Hub has a revision."""
     if not _could_be_on_hub(name):
         return True
     return not revision and not name.startswith("timm/") and Path(name).is_dir()
@@ -142,7 +142,7 @@ def _download(name: str, revision: str, parts: Sequence[Part]) -> Path:
 
 
 def _files_of(name: str, part: Part, available: list[str]) -> list[str]:
-    """The part's own file comes last, so that an interrupted download does not look complete."""
+    """List a part's files with its main file last, so an interrupted download looks incomplete."""
     for file in part:
         if file in available:
             patterns = COMPANIONS.get(file, ())
@@ -152,12 +152,12 @@ def _files_of(name: str, part: Part, available: list[str]) -> list[str]:
 
 
 class _Bar(tqdm):
-    """The Hub's own progress bar is hidden in logs, and by transformers' switch for its bars."""
+    """A download bar that stays visible in logs and when transformers turns its own bars off."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         pause = 0.2 if sys.stderr.isatty() else 20
         hidden = bool(constants.HF_HUB_DISABLE_PROGRESS_BARS)
-        file = options.get("desc", "").rpartition("/")[2]  # the client may give a whole address
+        file = options.get("desc", "").rpartition("/")[2]  # The client may give a whole URL.
         options |= {"desc": file, "mininterval": pause, "disable": hidden}
         super().__init__(*arguments, **options)
 
@@ -189,7 +189,7 @@ def _explaining_failures(name: str, revision: str) -> Iterator[None]:
         cause = f"it has no revision {revision!r}."
     except errors.HfHubHTTPError as error:
         cause = f"{constants.ENDPOINT} answered with the HTTP status {error.response.status_code}."
-    except Exception as error:  # the Hub's client does not wrap the errors of its HTTP libraries
+    except Exception as error:  # The Hub's client does not wrap the errors of its HTTP libraries.
         if isinstance(error, OSError) and error.errno in UNWRITABLE:
             cause = (
                 f"cannot write to {constants.HF_HUB_CACHE} ({error.strerror}). "

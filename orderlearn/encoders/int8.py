@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from orderlearn.core.hardware import gains_from_bf16
 from orderlearn.encoders import onednn
 
-MOST_ERROR = 0.08  # of a layer's output, as a share of its spread over the tokens
+MOST_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
 
 
 class Int8Linear(nn.Module):
@@ -27,7 +27,7 @@ class Int8Linear(nn.Module):
         # x ≈ low + step·q, so Wx + b ≈ step·Wq + low·W1 + b.
         low = x.amin(-1, keepdim=True)
         step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / 255
-        # Casting truncates, hence the half step. It is vectorised only by way of int16.
+        # Casting truncates, so half a step is added. torch vectorises the cast only through int16.
         q = (x - (low - step / 2)).mul_(1 / step).to(torch.int16).to(torch.uint8)
         y = self.matrix.times(q, x.dtype)
         return torch.addcmul(self.bias, y, step, out=y).addcmul_(low, self.row_sums)
@@ -48,8 +48,8 @@ class FloatLinear(nn.Module):
 def quantize(network: nn.Module, probe: Tensor) -> None:
     """Replace, in place, the linear layers of the network's repeated blocks.
 
-    A few neurons can be so large that 8 bits leave nothing of the others, as in SigLIP 2's last
-    blocks. Such layers show on any picture, and stay in floats.
+    A few activations can be so large that 8 bits round the others away, as in SigLIP 2's last
+    blocks. Any `probe` image reveals such layers, and they stay in floating point.
     """
     faster: dict[nn.Module, nn.Module] = {}
 

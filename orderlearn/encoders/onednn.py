@@ -20,7 +20,7 @@ class Int8Matrix:
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
     def times(self, q: Tensor, dtype: torch.dtype) -> Tensor:
-        """The product [..., M] with uint8 vectors [..., N]."""
+        """Multiply uint8 vectors [..., N] by the matrix, giving [..., M]."""
         return torch.ops.onednn.qlinear_pointwise(
             q, 1.0, 0, self.packed, self.scales, self.zeros, None, 1.0, 0, dtype, "none", [], ""
         )
@@ -45,7 +45,7 @@ def check(largest: int = 255) -> None:
 def is_usable() -> bool:
     try:
         check()
-    except Exception:  # a private operator can change in any way
+    except Exception:  # A private operator can change in any way.
         note(f"The int8 operators of torch {torch.__version__} do not work here; using floats")
         return False
     return True

@@ -1,4 +1,4 @@
-"""Encoders by name."""
+"""Creating an encoder from its name."""
 
 from collections.abc import Callable
 

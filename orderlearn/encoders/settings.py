@@ -11,7 +11,7 @@ SIGLIP = "google/siglip-base-patch16-224"
 
 
 def may_read_text(encoder: str) -> bool:
-    """Only a Hugging Face model can have a text tower."""
+    """Check whether the model could have a text encoder, as only Hugging Face models can."""
     return encoder.partition("/")[0] not in ("small", "timm")
 
 
@@ -33,7 +33,7 @@ class EncoderSettings(Settings):
         return self
 
     def degraded_rows(self, count: int) -> range:
-        """The crops that also get the features of a degraded view, to train on."""
+        """Return the indices of the crops that also get a degraded view, as an augmentation."""
         return range(0, count, self.degrade_every) if self.degrade_every else range(0)
 
 

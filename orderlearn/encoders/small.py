@@ -16,7 +16,7 @@ class SmallEncoder(Encoder):
         super().__init__([0.5] * 3, [0.25] * 3)
         self.depths = settings.depths
         self.blocks = nn.ModuleList()
-        # Saved models count on these weights, and NumPy promises never to change this stream.
+        # Saved models depend on these weights, and NumPy guarantees that this stream never changes.
         random = np.random.RandomState(0)
         for before, after in pairwise([3, 16, 32, 48, 64]):
             convolution = nn.Conv2d(before, after, 3, stride=2, padding=1, bias=False)
@@ -26,5 +26,5 @@ class SmallEncoder(Encoder):
 
     def pooled(self, x: Tensor) -> list[Tensor]:
         maps = [x := block(x) for block in self.blocks]
-        # Unlike pretrained filters, these say little until one knows where they fired.
+        # Random filters are only informative together with their position, so a 2×2 grid is kept.
         return [adaptive_avg_pool2d(map_, 2).flatten(1) for map_ in maps[-self.depths :]]

@@ -1,1 +1,1 @@
-"""Saved models and their outcomes, as far as they can be handled without torch."""
+"""Reading and writing saved models and their outcomes, without importing torch."""

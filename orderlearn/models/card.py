@@ -1,4 +1,4 @@
-"""A model's card: everything about it but its weights. It is saved as model.json."""
+"""A model's card, which holds everything but its weights and is saved as model.json."""
 
 import json
 from pathlib import Path
@@ -17,7 +17,7 @@ FORMAT = 3
 CARD = "model.json"
 WEIGHTS = "weights.safetensors"
 
-# The column of the manifest whose values are the supervised chains.
+# Supervised chains are formed by the values of one of these columns of the manifest.
 ChainsBy = Literal["gender", "race", "group"]
 
 
@@ -32,7 +32,7 @@ class Head(Settings):
 class Preprocessing(Settings):
     alignment: AlignSettings
     encoder: EncoderSettings
-    checksum: float | None = None  # of a frozen encoder's weights
+    checksum: float | None = None  # This identifies the weights of a frozen encoder.
 
     def with_encoder_in(self, folder: Path) -> Self:
         moved = self.encoder.with_changes(encoder=str(folder.resolve()), revision=None)
@@ -44,18 +44,18 @@ class Card(Settings):
 
     format: int = FORMAT
     method: str
-    label: str = ""  # the method's name in reports
+    label: str = ""  # Reports show the method under this name.
     preprocessing: Preprocessing
-    features: int  # the width of the cached features, or 0 if the encoder is trained
+    features: int  # The width of the cached features, or 0 if the encoder is trained.
     head: Head
     ranks: tuple[float, ...]
     grades: tuple[str, ...] = ()
-    median: float  # of the training labels
+    median: float  # The median of the training labels.
     chains: tuple[str, ...]
     chains_by: ChainsBy | None = None
-    radii: tuple[float, ...] = ()  # of the conformal intervals, for each band of ranks
+    radii: tuple[float, ...] = ()  # The half-width of the conformal interval in each band of ranks.
     synthetic: bool = False
-    sha256: str | None = None  # of the weights' file
+    sha256: str | None = None  # The checksum of the weights file.
 
     @property
     def ranks_are_ages(self) -> bool:
@@ -88,11 +88,11 @@ class Card(Settings):
 
 
 class AnyCard(Card, extra="allow"):
-    """A card of any method, whose own fields are kept unchecked. It needs no import of torch."""
+    """The card of any method. It leaves method-specific fields unchecked, so it needs no torch."""
 
 
 def _migrated(values: dict[str, Any]) -> dict[str, Any]:
-    """Formats 1 and 2 have the fields of every method, and one radius for all the ranks."""
+    """Convert a card of format 1 or 2, which has the fields of all methods and a single radius."""
     unused = () if values.get("order") else ("rule", "references")
     kept = {key: value for key, value in values.items() if value is not None and key not in unused}
     radii = [kept.pop("radius")] if "radius" in kept else []

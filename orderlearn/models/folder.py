@@ -1,4 +1,4 @@
-"""A model's folder, whose two files are replaced as one.
+"""Saving a model's card and weights so that both are replaced atomically.
 
 No file system renames two files in one step. So the new weights are first written under a pending
 name that holds their checksum, then the card is replaced, and then the weights get their final
@@ -34,7 +34,7 @@ def write_model(folder: Path, card_json: str, weights: bytes) -> None:
 
 
 def read_weights(folder: Path, sha256: str | None) -> bytes:
-    """Read the weights that the card's checksum names. The oldest cards have no checksum."""
+    """Read the weights that have this checksum. The oldest cards have none, and accept any."""
     # The pending file comes first, because a writer may rename it at any moment.
     for path in (_pending(folder, sha256), folder / WEIGHTS):
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""What a network says of N images, before any rule is applied."""
+"""A network's raw outputs for N images, before a rule turns them into estimates."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,16 +10,17 @@ OUTCOMES = "outcomes.npz"
 
 
 class Outcomes(NamedTuple):
-    # Order learning: probabilities [N, M, 3] against all references. Others: estimates [N, K].
+    # Order learning stores probabilities [N, M, 3] against its M references. Other methods store an
+    # estimate for each of the K chains, [N, K].
     values: np.ndarray
-    # The type classifier's scores [N, K].
+    # The type classifier's score for each chain, [N, K].
     types: np.ndarray
-    # For the posterior median: how much each image looks like each reference [N, M].
+    # The similarity of each image to each reference, [N, M], which the posterior median uses.
     likeness: np.ndarray = np.zeros(0)
 
     @classmethod
     def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":
-        """From direct estimates [N, K], in units of classes."""
+        """Build outcomes from estimates [N, K] that are fractional indices into `ranks`."""
         values = np.interp(classes, np.arange(len(ranks)), ranks)
         return cls(values, np.zeros_like(values))
 

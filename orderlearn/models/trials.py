@@ -1,4 +1,4 @@
-"""A training stage's output: a copy of its split, and one trial for each seed and fold."""
+"""A training stage's output: a copy of its split, and a trial (one run) per seed and fold."""
 
 import shutil
 from collections.abc import Iterator
@@ -58,10 +58,10 @@ def check_same_split(parent: Path, split: Path) -> None:
 
 
 def check_unseen(parent: Path, split: Path) -> None:
-    """Refuse a parent that was trained on a picture that the split holds out."""
+    """Refuse a parent model that was trained on a picture that this split holds out."""
     seen, rows = (pd.read_parquet(folder / "rows.parquet") for folder in (parent, split))
     seen = seen[(seen["side"] == "train") & (seen["fold"] == 0)]
-    # Another dataset names its pictures in its own way, so exact copies link the two.
+    # Picture ids differ between datasets, so exact copies are matched by their digests too.
     copies = rows.loc[rows["digest"].isin(seen["digest"]), "picture"]
     trained_on = rows["picture"].isin({*seen["picture"], *copies} - {""})
     shared = rows[(rows["side"] != "train") & trained_on]

@@ -19,7 +19,7 @@ FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
 class Figure:
     name: str
     title: str
-    png: bytes | None  # None when there was nothing to draw, in which case the notes say why
+    png: bytes | None  # This is None if there was nothing to draw, and then the notes say why.
     notes: Sequence[str] = ()
     # Pictures may be private, so such a figure has its own folder and is not embedded in the page.
     shows_pictures: bool = False
@@ -30,7 +30,7 @@ class Figure:
 
 
 Block = str | Table | Figure
-Sections = Mapping[str, Sequence[Block]]  # by title
+Sections = Mapping[str, Sequence[Block]]  # The keys are the sections' titles.
 
 
 def write_page(title: str, sections: Sections, synthetic: bool, out: Path) -> None:

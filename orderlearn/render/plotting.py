@@ -13,10 +13,10 @@ from PIL import Image
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 ORANGE, SKY, YELLOW, GREY = "#e69f00", "#56b4e9", "#f0e442", "#777777"
-WIDTH = 7.0  # in inches, which is two columns of a paper
+WIDTH = 7.0  # In inches. This spans two columns of a paper.
 MAX_BYTES = 250_000
 STYLE: dict[Any, Any] = {
-    "text.parse_math": False,  # a $ in a user's label must not start a formula
+    "text.parse_math": False,  # A $ in a user's label must not start a formula.
     "font.size": 8,
     "axes.titlesize": 8.5,
     "axes.spines.top": False,

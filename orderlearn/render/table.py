@@ -16,7 +16,7 @@ class Number:
     value: float
     digits: int = 0
     interval: Sequence[float] | None = None
-    published: bool = False  # quoted from a paper, and so set in italics
+    published: bool = False  # A number quoted from a paper is set in italics.
     signed: bool = False
 
     def __str__(self) -> str:
@@ -32,8 +32,8 @@ class NotRun:
     reason: str
 
 
-Cell = str | Number | NotRun | None  # None means that no such number exists
-Column = str | tuple[str, str]  # a name, or a heading that several columns share and a name
+Cell = str | Number | NotRun | None  # None means that no such number exists.
+Column = str | tuple[str, str]  # A name, or a pair of a shared heading and a name.
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def as_latex(table: Table) -> str:
     def line(texts: Iterable[str]) -> str:
         return " & ".join(texts) + r" \\"
 
-    caption = re.sub(r"^Table \d[^.]*\. ", "", table.caption)  # LaTeX numbers tables itself
+    caption = re.sub(r"^Table \d[^.]*\. ", "", table.caption)  # LaTeX numbers tables itself.
     spans = [rf"\multicolumn{{{count}}}{{c}}{{{latex_text(h)}}}" for h, count in table.spans]
     lines = [
         r"% Needs \usepackage{booktabs,adjustbox}",
@@ -127,7 +127,7 @@ def as_latex(table: Table) -> str:
 
 
 def as_csv(table: Table) -> str:
-    """The ends of an interval get their own columns, and the notes go in the first row."""
+    """Render the table as CSV, with a column for each interval end and the notes in row one."""
     columns: list[Sequence[object]] = []
     for name, *cells in zip(_flat_header(table), *table.rows, strict=True):
         parts = list(zip_longest(*map(_csv_values, cells))) or [()]

@@ -10,7 +10,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     **{sign: f"${sign}$" for sign in "<>|"},
-    **{sign: "{" + sign + "}" for sign in "[]*"},  # after \\, these would be its arguments
+    **{sign: "{" + sign + "}" for sign in "[]*"},  # After \\, these would be read as arguments.
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",

@@ -1,4 +1,4 @@
-"""A wall of square tiles that hold pictures, colours or short texts. One unit is one tile."""
+"""A grid of square tiles that hold pictures, colours or short texts. Coordinates count tiles."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil
@@ -13,7 +13,7 @@ from orderlearn.data.images.crops import decode_crop
 from orderlearn.render.plotting import WIDTH
 from orderlearn.render.text import shorten
 
-PIXELS = 2100  # across the wall
+PIXELS = 2100  # The width of the whole wall.
 EMPTY = "#e5e5e5"
 
 
@@ -21,8 +21,8 @@ class Tile(NamedTuple):
     column: int
     row: int
     picture: bytes | None = None
-    colour: str | None = None  # fills the tile, or frames its picture
-    text: str = ""  # shown when there is no picture
+    colour: str | None = None  # This fills the tile, or frames its picture.
+    text: str = ""  # This is shown when there is no picture.
 
 
 class Wall:
@@ -35,10 +35,10 @@ class Wall:
         across, line_height = ceil(len(headings) / lines), rows + room + 0.2
         self.rows, self.height = rows, lines * line_height
         self.width = max(across, min_width, int(self.height))
-        self.inches = WIDTH * self.height / self.width  # the height on the page
+        self.inches = WIDTH * self.height / self.width  # The height on the page.
         self.headings = [shorten(text, max(7, 140 // self.width)) for text in headings]
         line, self.x = np.divmod(np.arange(len(headings)), across)
-        self.y = line * line_height + room  # `room` is left for the headings
+        self.y = line * line_height + room  # `room` is left for the headings.
 
     def draw(
         self, axes: Axes, tiles: Iterable[Tile], row_names: Sequence[str] = (), bold: int = -1

@@ -30,7 +30,7 @@ def cs_curves(panels: Mapping[str, Mapping[str, Record]]) -> Plot:
 
 
 def estimates_against_labels(test: pd.DataFrame, record: Record) -> Plot:
-    """A scatter plot, in which equal points form one disc whose area grows with their number."""
+    """Draw a scatter plot, in which equal points form one disc that grows with their number."""
     counts = test.groupby(["label", "estimate"]).size().reset_index(name="images")
     plot = new_plot(4.2)
     axes = plot.add_subplot(xlabel=f"True {record.noun}", ylabel=f"Estimated {record.noun}")

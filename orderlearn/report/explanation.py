@@ -1,4 +1,4 @@
-"""Why an image got its estimate: its comparisons with the references (Figures 3 and 4)."""
+"""Plots that explain an estimate by the image's comparisons with the references (Figures 3, 4)."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,8 +16,8 @@ from orderlearn.render.text import shorten
 from orderlearn.render.wall import Tile, Wall
 from orderlearn.report.wording import class_names, label_name, label_noun
 
-COLOURS = (SKY, YELLOW, PURPLE)  # by relation
-WINDOW = 25  # the number of classes that Figure 3 shows
+COLOURS = (SKY, YELLOW, PURPLE)  # These are indexed by `Relation`.
+WINDOW = 25  # Figure 3 shows this many classes.
 
 
 def draw_explanation(
@@ -48,7 +48,7 @@ def among_references(
     """Plot the image above its references: a column for each class, the most reliable on top."""
     ranks, columns = np.unique(references["rank"], return_inverse=True)
     names = class_names(card, ranks)
-    max_width = 34 if max(map(len, names)) <= 3 else 26  # long labels need wider tiles
+    max_width = 34 if max(map(len, names)) <= 3 else 26  # Long labels need wider tiles.
     wall = Wall(names, references["row"].max() + 1, 8, max_width)
     plot = new_plot(1.25 + wall.inches)
     top, below = plot.subplots(2, height_ratios=(1.1, wall.inches))
@@ -98,7 +98,7 @@ def consistency_tiles(card: OrderCard, references: pd.DataFrame, estimate: float
 
 
 def references_in_use(card: OrderCard) -> pd.DataFrame:
-    """The references that the rule uses, with their class (`rank`) and place in it (`row`)."""
+    """Return the references in use, with their class (`rank`) and their place in it (`row`)."""
     table, ranks = card.reference_table(), np.array(card.ranks)
     references = pd.DataFrame(card.references, columns=["image", "label", "chain", "place"])
     references["rank"] = ranks[nearest_rank(table.labels, ranks)]
@@ -108,7 +108,7 @@ def references_in_use(card: OrderCard) -> pd.DataFrame:
 
 
 def compared_references(card: OrderCard, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
-    """The references of one chain, each with the image's most probable `relation` to it."""
+    """Return the references of one chain, with the image's most probable `relation` to each."""
     references = references_in_use(card)
     references = references[references["chain"] == chain]
     return references.assign(relation=comparisons.argmax(1)[references.index])

@@ -17,7 +17,7 @@ from orderlearn.report.wording import UNITS, encoder_name
 
 
 def write_model_report(result: Result, title: str, skipped: pd.DataFrame, out: Path) -> None:
-    """`skipped` has the `image` and `reason` of each image that could not be scored."""
+    """Write the report. `skipped` has the `image` and `reason` of each unscored image."""
     record = Record.of(result)
     scatter = png(estimates_against_labels, result.test, record, synthetic=record.synthetic)
     curve = png(cs_curves, {"": {record.method: record}}, synthetic=record.synthetic)

@@ -1,4 +1,4 @@
-"""What a report keeps of a run. A record holds only aggregates, so it can be published."""
+"""The results of a run that reports use. A record holds only aggregates, so it can be published."""
 
 import math
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ class Record(Settings):
     encoder: EncoderSettings
     rule: Rule | None
     posterior: bool = False
-    noun: str  # what a label is called: "age", "grade" or "label"
+    noun: str  # A label is called "age", "grade" or "label".
     grades: tuple[str, ...]
     synthetic: bool
     cs_curve: list[Point]
@@ -61,7 +61,7 @@ def any_synthetic(records: Iterable[Record]) -> bool:
 
 
 def _cs_curve(test: pd.DataFrame, tolerance: float) -> list[Point]:
-    """CS up to three times the tolerance. Whole labels have whole errors, so they step by one."""
+    """Compute the cumulative score up to three times the tolerance, in whole steps for integers."""
     labels, estimates = test["label"].to_numpy(), test["estimate"].to_numpy()
     reach = min(3 * tolerance, np.ptp(labels) or tolerance)
     integers = (labels % 1 == 0).all() and reach <= 30

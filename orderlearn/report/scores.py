@@ -14,7 +14,7 @@ INTERVALS = (
 
 
 def mae(record: Record, part: Mapping[str, Any] | None = None) -> Number:
-    """The MAE of the run, or of the subset of its images whose scores are `part`."""
+    """Return the MAE of the run, or of the subset of its images whose scores are `part`."""
     return _with_interval(part or record.summary, "mae", record.digits)
 
 
@@ -36,7 +36,7 @@ def cs_note(record: Record, others: Mapping[str, Record] | None = None) -> str:
 
 
 def breakdowns(record: Record, prefix: str, subject: str) -> Iterator[Table]:
-    """Tables of the errors by band of labels and, if the images have groups, by group."""
+    """Yield tables of the errors by band of labels and, if the images have groups, by group."""
     notes = [f"Bias is the mean of estimate − label. {cs_note(record)}"]
     for key, noun in {"by_label": record.noun, "by_group": "group"}.items():
         rows: list[list[Cell]] = []

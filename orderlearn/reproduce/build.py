@@ -1,4 +1,4 @@
-"""The report of a preset: everything that the `report` stage writes."""
+"""Writing the report of a preset, which is the work of the `report` stage."""
 
 from pathlib import Path
 

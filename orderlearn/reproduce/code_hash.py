@@ -89,7 +89,7 @@ def _imports(node: ast.AST, package: str) -> Iterator[str]:
 
 
 def _canonical(node: Any) -> Any:
-    """Turn a tree into lists, without docstrings or the empty fields that new Pythons add."""
+    """Turn a syntax tree into lists, without docstrings or the empty fields of newer Pythons."""
     if isinstance(node, ast.Constant):
         return ascii(node.value)
     if isinstance(node, ast.AST):

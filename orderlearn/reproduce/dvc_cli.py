@@ -21,7 +21,7 @@ def dvc(project: Path, *arguments: str, **options: Any) -> subprocess.CompletedP
 
 
 def allow_no_git(project: Path) -> None:
-    """DVC refuses a folder that is not a Git repository, unless its local config says otherwise."""
+    """Set DVC's `no_scm` option if the project is not a Git repository, and unset it if it is."""
     config = project / ".dvc" / "config.local"
     wanted = not (project / ".git").exists()
     if wanted != (config.exists() and "no_scm" in config.read_text("utf-8")):

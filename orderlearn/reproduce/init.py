@@ -14,7 +14,7 @@ FILES = ("dvc.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore
 
 
 def init(folder: Path, preset: str) -> None:
-    """The library is copied too, so that DVC can track it and the user can edit it."""
+    """Create a project. The library is copied too, so that DVC tracks it and users can edit it."""
     presets = sorted(path.stem for path in (TEMPLATE / "presets").glob("*.yaml"))
     if preset not in presets:
         raise UserError(f"There is no preset {preset!r}. There are: {', '.join(presets)}")

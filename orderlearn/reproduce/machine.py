@@ -1,4 +1,4 @@
-"""The hardware and libraries behind a result, with nothing that names the machine or its user."""
+"""Describing the hardware and libraries behind a result, without naming the machine or user."""
 
 import os
 import platform
@@ -13,7 +13,7 @@ LIBRARIES = ("torch", "torchvision", "timm", "transformers", "numpy", "pandas", 
 
 
 def describe_machine() -> dict[str, Any]:
-    # Importing torch is slow, so it waits until a machine is really described.
+    # torch is slow to import.
     import torch
 
     from orderlearn.core import hardware

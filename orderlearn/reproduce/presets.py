@@ -15,7 +15,7 @@ FILES = ("dvc.lock", "params.yaml")
 
 
 def preset_text(project: Path, name: str) -> str:
-    """Return the `params.yaml` that a project's preset stands for."""
+    """Return the text of `params.yaml` for one of the project's presets."""
     return expanded_text(project / "presets" / f"{name}.yaml", project / "presets")
 
 
@@ -31,7 +31,7 @@ def use_preset(project: Path, name: str | None) -> None:
         note(f"Expanded params.yaml for DVC. Its short form is kept as {original}")
     shipped = name and (project / "presets" / f"{name}.yaml").exists()
     if name and shipped and YAML(typ="safe").load(preset_text(project, name)) != read_yaml(params):
-        note(f"Using params.yaml, which differs from presets/{name}.yaml. To reset, copy that.")
+        note(f"Using params.yaml, which differs from presets/{name}.yaml. Copy it to reset.")
 
 
 def _switch(project: Path, name: str) -> None:

@@ -17,7 +17,7 @@ from orderlearn.core.settings import Settings, read_yaml
 
 PLACEHOLDER = re.compile(r"<(\w+)>")
 Entry = dict[str, Any]
-Point = tuple[tuple[str, str, Any], ...]  # the placeholder, name and value on each grid
+Point = tuple[tuple[str, str, Any], ...]  # The placeholder, name and value chosen from each grid.
 
 
 class ShortSections(Settings):
@@ -70,7 +70,7 @@ def _expand(entries: Iterable[tuple[str, Any]], short: ShortSections) -> dict[st
 
 
 def _fill(template: Any, point: Point) -> Any:
-    """A placeholder becomes the point's name within a longer string, and otherwise its value."""
+    """Replace a placeholder that stands alone by its value, and one in a string by its name."""
     if isinstance(template, dict):
         return {key: _fill(value, point) for key, value in template.items()}
     if isinstance(template, list):

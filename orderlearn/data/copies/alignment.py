@@ -1,4 +1,4 @@
-"""Aligning a picture with another's spectrum: roughly over a grid of warps, then exactly."""
+"""Aligning an image to another's spectrum, first over a grid of warps and then iteratively."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -22,7 +22,7 @@ from orderlearn.data.copies.spectrum import (
     window,
 )
 
-SMALL = 20  # pixels a side, which is enough for the coarse coefficients
+SMALL = 20  # This many pixels a side are enough for the coarse coefficients.
 ANGLES = np.radians([0, -7, 7, -14, 14])
 SCALES = (1, 0.89, 1.12)
 SHIFTS = (0, -0.04, 0.04, -0.08, 0.08)
@@ -33,21 +33,21 @@ WARPS = np.array(
         for a, s, x, y in product(ANGLES, SCALES, SHIFTS, SHIFTS)
     ]
 )
-# Each step of the exact alignment uses this many coefficients, and gives up below this agreement.
+# Each refinement step uses this many coefficients, and gives up below this agreement.
 STEPS = ((110, 0.2), (170, 0.45), (COUNT, 0.5), (COUNT, 0.65))
 
 
 def coarse_spectra(pictures: Sequence[np.ndarray]) -> np.ndarray:
-    """The coarse coefficients of thumbnails under each warp, as unit vectors [N, warps, COARSE]."""
+    """Return each thumbnail's coarse spectrum under each warp: unit vectors [N, warps, COARSE]."""
     small = [cv2.resize(grey(p), (SMALL, SMALL), interpolation=cv2.INTER_AREA) for p in pictures]
     spectra = np.reshape(small, (len(small), -1)) @ _warped_bases().T
     spectra = spectra.reshape(len(small), len(WARPS), COARSE)
-    spectra /= np.sqrt(np.abs(spectra) + 1)  # so that no few coefficients decide
+    spectra /= np.sqrt(np.abs(spectra) + 1)  # This keeps a few large coefficients from dominating.
     return spectra / np.sqrt(np.einsum("nwc,nwc->nw", spectra, spectra) + 1e-6)[..., None]
 
 
 def aligned(picture: np.ndarray, signs: np.ndarray, warp: np.ndarray) -> tuple[float, np.ndarray]:
-    """How well a grey thumbnail can agree with another's `signs`, up to 1, and under which warp.
+    """Align a grey thumbnail to another's `signs`. Return their agreement (up to 1) and the warp.
 
     Starting from `warp`, each step maximises the linearised correlation over affine warps, as in
     enhanced correlation coefficient (ECC) alignment.
@@ -59,21 +59,21 @@ def aligned(picture: np.ndarray, signs: np.ndarray, warp: np.ndarray) -> tuple[f
         sizes = np.abs(spectra[0])
         spectra /= sizes + 2 * np.partition(sizes, count // 2)[count // 2] + 1e-3
         normal = spectra @ spectra.T
-        normal.flat[::8] *= 1.001  # a picture of stripes leaves some directions undetermined
+        normal.flat[::8] *= 1.001  # Damp the diagonal, as stripes make the matrix singular.
         step = cv2.solve(normal, spectra @ signs[:count, None], flags=cv2.DECOMP_CHOLESKY)[1]
         warp = warp + warp[:, :2] @ step[1:].reshape(2, 3) / max(step[0, 0], 1.0)
     return float(correlation(spectrum(centred(window(picture, warp))), signs)), warp
 
 
 def correlation(coefficients: np.ndarray, signs: np.ndarray) -> np.ndarray:
-    """The mean agreement with each row of `signs`. A coefficient near zero counts for little."""
+    """Return the weighted agreement with each row of `signs`. Small coefficients weigh little."""
     sizes = np.abs(coefficients)
     weights = sizes / (sizes + 0.25 * sizes.mean() + 1e-6)
     return signs @ (np.sign(coefficients) * weights) / (weights.sum() + 1e-6)
 
 
 def _with_derivatives(pixels: np.ndarray) -> np.ndarray:
-    """The window, and its derivatives by the six numbers of an affine warp."""
+    """Stack the window with its derivatives by the six parameters of an affine warp."""
     x, y = POSITIONS, POSITIONS[:, None]
     dx, dy = (
         cv2.Sobel(pixels, -1, *order, ksize=1, scale=len(pixels) / 2) for order in ((1, 0), (0, 1))
@@ -83,7 +83,7 @@ def _with_derivatives(pixels: np.ndarray) -> np.ndarray:
 
 @cache
 def _warped_bases() -> np.ndarray:
-    """Warping the basis instead of the picture makes the whole grid one matrix product."""
+    """Warp the DCT basis instead of the image, so that all warps take one matrix product."""
     y, x = ((np.indices((SMALL, SMALL)).reshape(2, -1) + 0.5) / SMALL - 0.5) / WINDOW
     u, v = U[:COARSE], V[:COARSE]
     bases = np.empty((len(WARPS), COARSE, SMALL**2), np.float32)

@@ -1,4 +1,4 @@
-"""A short vector for each picture, which changes little when it is cropped, turned or mirrored."""
+"""Descriptors for finding candidate copies. They change little with a crop, rotation or flip."""
 
 from collections.abc import Sequence
 
@@ -15,18 +15,18 @@ VIEWS = 3
 
 
 def features(pixels: np.ndarray) -> np.ndarray:
-    """The colours and the edges of each cell of a window, equal for its mirror image."""
+    """Return the colours and edges of a window's cells, in a form that ignores mirroring."""
     luminance = grey(pixels)
     dx, dy = cv2.Sobel(luminance, -1, 1, 0), cv2.Sobel(luminance, -1, 0, 1)
     edges = np.abs(cv2.merge([dx, dy, 0.7 * (dx + dy), 0.7 * (dx - dy)]))
     both = np.dstack([cells(pixels), np.sqrt(cells(edges))])
     left = both[:, : CELLS // 2]
-    right = both[:, : CELLS // 2 - 1 : -1, [0, 1, 2, 3, 4, 6, 5]]  # a mirror swaps the diagonals
+    right = both[:, : CELLS // 2 - 1 : -1, [0, 1, 2, 3, 4, 6, 5]]  # A flip swaps the diagonals.
     return np.concatenate([left + right, np.abs(left - right)], axis=None)
 
 
 def projection(pictures: Sequence[np.ndarray]) -> np.ndarray:
-    """The directions in which these thumbnails differ most, against what a warp does to each.
+    """Fit a projection that separates different thumbnails, but not the warps of one thumbnail.
 
     This is linear discriminant analysis, with a few warped views of each picture as its class.
     """

@@ -15,20 +15,20 @@ BATCH = 32
 
 
 def fingerprints(crops: Sequence[bytes]) -> np.ndarray:
-    """A perceptual hash of each crop: uint8 [N, BYTES]."""
+    """Return a perceptual hash of each crop, as uint8 [N, BYTES]."""
     records = (fingerprint(window(thumbnail(crop))) for crop in crops)
     return np.fromiter(records, FINGERPRINT).view(np.uint8).reshape(-1, BYTES)
 
 
 def recognised(crops: Sequence[bytes], known: np.ndarray) -> np.ndarray:
-    """Which crops show a picture whose fingerprint is among `known`: bool [N]."""
+    """Return a mask [N] of the crops that are copies of a picture whose fingerprint is `known`."""
     if not len(known):
         return np.zeros(len(crops), bool)
     records = np.ascontiguousarray(known).view(FINGERPRINT)[:, 0]
     signs, found = coarse_signs(records), []
     for batch in batched(map(thumbnail, progress(crops, "Looking for training images")), BATCH):
         grids = coarse_spectra(batch)
-        # The first warp finds the copies that were not moved, and the mean of all finds the rest.
+        # The identity warp finds unshifted copies, and the mean over all warps finds the others.
         likenesses = (grids[:, 0] + 2 * grids.mean(axis=1)) @ signs.T
         for picture, grid, likeness in zip(batch, grids, likenesses, strict=True):
             unlikeness = -likeness.reshape(2, -1).max(axis=0)

@@ -13,7 +13,7 @@ from orderlearn.data.copies.matching import FINGERPRINT, copies_among, fingerpri
 from orderlearn.data.copies.neighbours import neighbours
 from orderlearn.data.copies.spectrum import thumbnail, window
 
-SAMPLE = 400  # pictures that the descriptor is fitted to
+SAMPLE = 400  # The descriptors' projection is fitted to this many pictures.
 SHORTLIST = 64
 BATCH = 64
 # Roboflow names each view of a photo `<stem>.rf.<hash>.jpg`. Stems recur across class folders.
@@ -21,9 +21,9 @@ ROBOFLOW = re.compile(r"(?:^|[/\\])(?:([^/\\]*)[/\\])?([^/\\]+)\.rf\.[0-9a-f]{32
 
 
 def group_copies(crops: Sequence[bytes], names: Sequence[str]) -> np.ndarray:
-    """For each crop, the index of the first crop that shows the same picture.
+    """Return, for each crop, the index of the first crop that shows the same picture.
 
-    A blank crop matches nothing by its pixels.
+    Blank crops are not treated as copies of each other.
     """
     groups = DisjointSet(range(len(crops)))
     sources: dict[tuple[str, ...], int] = {}
@@ -58,7 +58,7 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
 
 
 def _described(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-    """Each crop's fingerprint and descriptor. No more than a sample's pixels are held at once."""
+    """Return each crop's fingerprint and descriptor, without holding all the pixels in memory."""
     sample = np.random.default_rng(0).permutation(len(crops))[:SAMPLE]
     directions = projection([thumbnail(crops[row]) for row in sample])
     known = np.empty(len(crops), FINGERPRINT)

@@ -1,4 +1,4 @@
-"""What a fingerprint holds, and whether a picture is a copy of the one that it was taken from."""
+"""Computing an image's fingerprint, and deciding whether another image is a copy of it."""
 
 import hashlib
 from collections.abc import Iterator
@@ -15,22 +15,22 @@ CELLS, TONES = 6, 22
 # Saved models hold these records, so their layout and meaning must not change.
 FINGERPRINT = np.dtype(
     [
-        ("signs", "u1", COUNT // 8),  # of the spectrum
-        ("tones", "<f2", TONES),  # random projections of the cells' colours
-        ("sharpness", "<f2"),  # the logarithm of fine detail against coarse
-        ("clipped", "<f2"),  # the share of pixel values that are at white
+        ("signs", "u1", COUNT // 8),  # The signs of the spectrum's coefficients.
+        ("tones", "<f2", TONES),  # Random projections of the colours of a grid's cells.
+        ("sharpness", "<f2"),  # The log ratio of fine to coarse detail.
+        ("clipped", "<f2"),  # The share of pixel values that are saturated.
     ]
 )
-# From a hash, because a random number generator's stream may change with the library.
+# The bits come from a hash, because a random generator's stream may change with NumPy's version.
 _BITS = np.frombuffer(hashlib.shake_128(b"tones").digest(TONES * CELLS**2 * 3), np.uint8) % 2
 _PROJECTIONS = (2.0 * _BITS - 1).reshape(TONES, -1) / np.sqrt(CELLS**2 * 3)
 
-SAME = 0.8  # the agreement of signs that a copy needs, if its tones and sharpness agree too
-RETOUCHED = 0.95  # and if they do not
-RIVAL = 0.7  # a look-alike that agrees this well is a close one
-FLAT = 0.2  # the contrast between cells below which no copy counts as retouched
-MISSES = 2  # the search ends after this many candidates that are not even close,
-MOST_MISSES = 8  # or this many that are no copies
+SAME = 0.8  # A copy needs this agreement of signs, if its tones and sharpness match too.
+RETOUCHED = 0.95  # It needs this much if they do not.
+RIVAL = 0.7  # A different picture with this agreement is a close look-alike.
+FLAT = 0.2  # Below this contrast between cells, retouched copies are not recognised.
+MISSES = 2  # The search ends after this many candidates that are not even close.
+MOST_MISSES = 8  # It also ends after this many candidates that are not copies.
 
 
 class Candidate(NamedTuple):
@@ -46,7 +46,7 @@ class Match(NamedTuple):
 
 
 def fingerprint(pixels: np.ndarray) -> np.ndarray:
-    """The FINGERPRINT record of a window."""
+    """Compute the FINGERPRINT record of a window."""
     coefficients = spectrum(centred(grey(pixels)))
     sizes = np.abs(coefficients) + 1
     record = np.zeros((), FINGERPRINT)
@@ -58,19 +58,19 @@ def fingerprint(pixels: np.ndarray) -> np.ndarray:
 
 
 def cells(pixels: np.ndarray) -> np.ndarray:
-    """The mean of each cell of a grid, relative to the whole so that brightness cancels."""
+    """Return the mean of each cell of a grid, divided by the overall mean to cancel brightness."""
     means = cv2.resize(pixels, (CELLS, CELLS), interpolation=cv2.INTER_AREA) + 1
     return means / means.mean()
 
 
 def coarse_signs(known: np.ndarray) -> np.ndarray:
-    """±1 [2N, COARSE]: those of each fingerprint, then those of each mirror image."""
+    """Return the coarse signs of N fingerprints, then of their mirror images: ±1 [2N, COARSE]."""
     signs = _signs(known["signs"][:, : COARSE // 8])
     return np.concatenate([signs, signs * MIRROR[:COARSE]])
 
 
 def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> Iterator[int]:
-    """The rows of a short list of fingerprints that show the same picture as a thumbnail.
+    """Yield the indices of the `known` fingerprints that show the same picture as a thumbnail.
 
     `grid` is the thumbnail's `coarse_spectra`.
     """
@@ -88,9 +88,9 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
         # Where look-alikes agree closely, the copy may be further down the list.
         if len(misses) == MOST_MISSES or sum(m.agreement < RIVAL for m in misses) == MISSES:
             break
-    # A copy whose colours or contrast were edited has only its signs to go by. They are not
-    # enough for drawings from one template, whose look-alikes agree nearly as well, nor for the
-    # flat images of a fixed camera, where a second exposure agrees as well as a copy.
+    # A copy with edited colours or contrast can only be recognised by its signs. That is unsafe for
+    # drawings from one template and for flat images from a fixed camera, where different pictures
+    # agree nearly as well. So it needs contrast, and no close look-alike.
     retouched = [match.row for match in misses if match.agreement >= RETOUCHED]
     if retouched and cells(grey(pixels)).std() > FLAT:
         others = [match for match in [*misses, *islice(matches, 4)] if match.row not in retouched]
@@ -99,7 +99,7 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
 
 
 def _unmoved_copies(pixels: np.ndarray, known: np.ndarray) -> list[int]:
-    """Copies that were only resized, recompressed or mirrored, which need no alignment."""
+    """Find the copies that were only resized, recompressed or mirrored, and need no alignment."""
     own, signs = spectrum(centred(grey(pixels))), _signs(known["signs"])
     return [
         row
@@ -114,7 +114,7 @@ def _signs(packed: np.ndarray) -> np.ndarray:
 
 
 def _ranked(pixels: np.ndarray, grid: np.ndarray, known: np.ndarray) -> Iterator[Candidate]:
-    """Each fingerprint and its mirror image, the likeliest first by coarse signs and tones."""
+    """Yield each fingerprint and its mirror image, best match of coarse signs and tones first."""
     fits = coarse_signs(known) @ grid.T
     own = np.array([_tones(pixels), _tones(pixels[:, ::-1])])
     gaps = np.linalg.norm(own[:, None] - known["tones"], axis=2).ravel()
@@ -150,8 +150,8 @@ def _same_tones(pixels: np.ndarray, other: np.ndarray) -> bool:
         np.sqrt(np.mean((own[field].astype(float) - other[field]) ** 2))
         for field in ("tones", "sharpness", "clipped")
     )
-    # A slight misalignment moves the tones of a contrasty picture most. Brightening changes them
-    # only where it drives pixels to white.
+    # The tolerance grows with contrast, which magnifies a slight misalignment, and with clipping,
+    # which is the only way that brightening changes the tones.
     contrast = cells(pixels).std()
     allowed = min(0.0015 + 0.025 * contrast + 0.25 * contrast**2 + 0.35 * clipped, 0.05)
     return bool(tones <= allowed and sharpness <= 0.35)

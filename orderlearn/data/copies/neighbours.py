@@ -1,15 +1,15 @@
-"""Nearest neighbours in near-linear time: exact for small sets, and by k-means cells for large."""
+"""Nearest-neighbour search, which is exact for small sets and uses k-means cells for large ones."""
 
 import numpy as np
 from scipy.sparse import coo_array
 
-CELL = 1000  # points, on average
-PROBES = 8  # each point is offered to this many cells
+CELL = 1000  # A cell holds this many points on average.
+PROBES = 8  # Each point is a candidate in this many of its nearest cells.
 BATCH = 256
 
 
 def neighbours(points: np.ndarray, count: int) -> np.ndarray:
-    """For each point, about the `count` nearest, itself included and in no order: [N, count]."""
+    """Return about the `count` nearest points to each, itself included and unsorted: [N, count]."""
     points = points - points.mean(axis=0)
     if len(points) <= CELL * PROBES:
         return _nearest(points, points, count)
@@ -25,7 +25,7 @@ def neighbours(points: np.ndarray, count: int) -> np.ndarray:
 
 
 def _k_means(points: np.ndarray, count: int) -> np.ndarray:
-    """A few of Lloyd's steps on a sample. Cells need only be compact, not optimal."""
+    """Run a few k-means iterations on a sample. The cells need not be optimal."""
     sample = points[np.random.default_rng(0).permutation(len(points))[: 100 * count]]
     centres = sample[:count]
     for _ in range(10):
@@ -39,6 +39,7 @@ def _nearest(queries: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
     count, halves = min(count, len(points)), (points**2).sum(axis=1) / 2
     found = np.empty((len(queries), count), np.int32)
     for start in range(0, len(queries), BATCH):
-        distances = halves - queries[start : start + BATCH] @ points.T  # less a constant a row
+        # The query's own norm is left out, since it does not change the order.
+        distances = halves - queries[start : start + BATCH] @ points.T
         found[start : start + BATCH] = np.argpartition(distances, count - 1)[:, :count]
     return found

@@ -1,4 +1,4 @@
-"""From image files to square crops."""
+"""Turning image files into square crops, optionally aligned on the largest face."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -17,8 +17,8 @@ from orderlearn.data.images.files import cause
 from orderlearn.data.images.status import Status
 
 BATCH = 32
-MOST_WORKERS = 8  # each holds a decoded photo
-PREVIEW_SIDE = 720  # a 12-megapixel JPEG is first decoded at a quarter of its size
+MOST_WORKERS = 8  # Each worker holds a decoded photo in memory.
+PREVIEW_SIDE = 720  # A 12-megapixel JPEG is first decoded at a quarter of its size.
 TURN_NOTES = {
     90: "turned 90 degrees clockwise",
     180: "turned 180 degrees",
@@ -34,12 +34,12 @@ class Crop(NamedTuple):
 
 
 def digest(image: Image.Image) -> str:
-    """Equal for copies of one picture, whatever their metadata."""
+    """Hash the pixels, so that exact copies get the same digest whatever their metadata."""
     return hashlib.sha256(image.tobytes()).hexdigest()[:32]
 
 
 def align(files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings) -> Iterator[Crop]:
-    """Yield one crop for each (result of `read_file`, whether it is aligned already), in order."""
+    """Yield a crop for each pair of a `read_file` result and a flag that it is already aligned."""
     for batch in batched(files, BATCH):
         jobs = [(data, settings.faces and not aligned, settings.size) for data, aligned in batch]
         if any(search for _, search, _ in jobs):
@@ -49,7 +49,7 @@ def align(files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings
 
 
 def _crop_in_parallel(jobs: list[tuple[bytes | OSError, bool, int]]) -> list[Crop]:
-    from orderlearn.data.faces.networks import one_thread_each  # torch takes seconds to import
+    from orderlearn.data.faces.networks import one_thread_each  # torch is slow to import.
 
     with one_thread_each() as threads, ThreadPoolExecutor(min(threads, MOST_WORKERS)) as pool:
         return list(pool.map(lambda job: _crop(*job), jobs))

@@ -1,4 +1,4 @@
-"""MTCNN's cascade over one picture. Boxes are rows of (left, top, right, bottom).
+"""The MTCNN face detector's three stages. Boxes are rows of (left, top, right, bottom).
 
 Each network takes one picture's windows as a batch. Pictures never share a batch, because
 floating-point sums depend on the batch's shape and a crop must not depend on its neighbours.
@@ -13,17 +13,17 @@ from torchvision.ops import batched_nms, nms
 
 from orderlearn.data.faces.networks import network
 
-WINDOW, STRIDE = 12, 2  # of P-Net
-BORDER = 2  # lets a window overhang the picture, as it must on a tight crop
-STEP = 0.5**0.5  # between the pyramid's levels
-SMALL_LEVEL = 128**2  # pixels; such levels share one sheet, since a call costs more than its sums
-# Lenient, because each face is judged again once it has been set upright.
+WINDOW, STRIDE = 12, 2  # These are P-Net's, in pixels.
+BORDER = 2  # This padding lets a window overhang the picture, as it must on a tight crop.
+STEP = 0.5**0.5  # The scale factor between the levels of the image pyramid.
+SMALL_LEVEL = 128**2  # Levels of fewer pixels are pasted into one image, to save network calls.
+# The thresholds are lenient, because each face is scored again once it is upright.
 P_THRESHOLD, R_THRESHOLD, O_THRESHOLD = 0.6, 0.3, 0.3
-MOST_WINDOWS = 512  # bounds the time and memory that a busy picture takes
+MOST_WINDOWS = 512  # This bounds the time and memory that a cluttered picture takes.
 
 
 def cascade(picture: Image.Image, smallest: float, largest: float) -> tuple[Tensor, Tensor]:
-    """Landmarks (faces, 5), as x + iy, and scores of faces from `smallest` to `largest` pixels."""
+    """Find faces of `smallest` to `largest` pixels. Return landmarks [N, 5] (x + iy) and scores."""
     boxes = _propose(picture, smallest, largest)
     if len(boxes):
         boxes = _screen(picture, boxes)
@@ -33,7 +33,7 @@ def cascade(picture: Image.Image, smallest: float, largest: float) -> tuple[Tens
 
 
 def as_points(landmarks: Tensor) -> Tensor:
-    """O-Net gives five x and then five y, as shares of its window."""
+    """Convert O-Net's five x and five y, which are fractions of its window, to x + iy."""
     return torch.complex(landmarks[:, :5], landmarks[:, 5:])
 
 
@@ -56,7 +56,7 @@ def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Imag
 
 
 def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Tensor]:
-    """P-Net's boxes on these levels, in pixels of a picture of `size`, and their scores."""
+    """Run P-Net on these levels. Return its boxes, scaled to a picture of `size`, and scores."""
     sheet, tops = _stacked(levels)
     offsets, scores = network("pnet")([sheet])
     rows, columns = torch.where(scores[0] > P_THRESHOLD)
@@ -65,7 +65,7 @@ def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Ten
     sizes = torch.tensor([each.size for each in levels])[level]
     corners = torch.stack([columns * STRIDE, rows * STRIDE - tops[level]], 1) - float(BORDER)
     windows = torch.cat([corners, corners + WINDOW], 1)
-    # P-Net's pooling lets a window reach one pixel past the border. Beyond lies another level.
+    # P-Net's pooling reaches one pixel past the border. Any further, a window spans two levels.
     inside = (windows[:, 2:] <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
     best = batched_nms(windows, scores * inside, level, 0.5)
     best = best[inside[best]]
@@ -74,7 +74,7 @@ def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Ten
 
 
 def _stacked(levels: list[Image.Image]) -> tuple[Image.Image, Tensor]:
-    """The levels one below the other, each with its border, and where those start."""
+    """Paste the padded levels below each other. Return the image and the top row of each level."""
     heights = (max(level.height + 2 * BORDER, WINDOW) for level in levels)
     *tops, height = accumulate((each + each % STRIDE for each in heights), initial=0)
     sheet = Image.new("RGB", (max(levels[0].width + 2 * BORDER, WINDOW), height))
@@ -109,7 +109,7 @@ def _moved(boxes: Tensor, offsets: Tensor) -> Tensor:
 
 
 def _squares(boxes: Tensor) -> Tensor:
-    """The square of whole pixels around each box."""
+    """Expand each box to a square of whole pixels."""
     sides = (boxes[:, 2:] - boxes[:, :2]).amax(1, keepdim=True).round().clamp(min=1)
     corners = ((boxes[:, :2] + boxes[:, 2:] - sides) / 2).round()
     return torch.cat([corners, corners + sides], 1)

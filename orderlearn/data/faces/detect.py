@@ -1,4 +1,4 @@
-"""The faces in a photo, searched from large to small."""
+"""Detecting the faces in a photo, in passes from large faces to small ones."""
 
 import cmath
 import math
@@ -15,16 +15,16 @@ from orderlearn.data.images.decode import Photo
 
 # The smallest face of each pass, as a share of the side of a square with the photo's area.
 PASSES = (1 / 6, 1 / 24, 1 / 96)
-SMALLEST_FACE = 20  # pixels
-DETAIL = 32  # a pass shrinks the photo until its smallest face has this many pixels
-CONFIDENT = 0.96  # set upright, clear faces score over 0.98; any lower admits spotted fruit
-# Where the landmarks lie in the window that O-Net scores highest and reads best.
+SMALLEST_FACE = 20  # In pixels.
+DETAIL = 32  # A pass shrinks the photo until its smallest face has this many pixels.
+CONFIDENT = 0.96  # Clear upright faces score over 0.98. A lower threshold accepts spotted fruit.
+# O-Net is most confident and accurate when the landmarks lie here in its window.
 ONET_TEMPLATE = (TEMPLATE * 200 + (-3 + 18j)) / 190 * 48
 MIRRORED = [1, 0, 2, 4, 3]
 
 
 class Face(NamedTuple):
-    points: np.ndarray  # five landmarks as x + iy, in pixels of the full photo
+    points: np.ndarray  # Five landmarks as x + iy, in pixels of the full photo.
     score: float
 
     @property
@@ -39,22 +39,22 @@ class Face(NamedTuple):
 
 
 def detect(photo: Photo, passes: slice = slice(None)) -> list[Face]:
-    """The confident faces of the first pass that has any, largest first."""
+    """Return the confident faces of the first pass that finds any, largest first."""
     for smallest, largest in list(_passes(photo.size))[passes]:
         seen = (_second_look(photo, face) for face in _search(photo, smallest, largest))
         if confident := [face for face in seen if face.score >= CONFIDENT]:
-            # A further look makes the landmarks depend less on where the first window lay.
+            # Refining again makes the landmarks depend less on where the first window lay.
             return [_second_look(photo, face) for face in _distinct(confident)]
     return []
 
 
 def smallest_face(size: tuple[int, int], step: int) -> float:
-    """The side in pixels of the smallest face that pass number `step` looks for."""
+    """Return the side, in pixels, of the smallest face that pass number `step` looks for."""
     return max(PASSES[step] * math.sqrt(math.prod(size)), SMALLEST_FACE)
 
 
 def _passes(size: tuple[int, int]) -> Iterator[tuple[float, float]]:
-    largest = 1.5 * min(size)  # a tight crop shows less than the whole face
+    largest = 1.5 * min(size)  # A tight crop shows less than the whole face.
     for step in range(len(PASSES)):
         smallest = smallest_face(size, step)
         if smallest < largest:
@@ -71,7 +71,7 @@ def _search(photo: Photo, smallest: float, largest: float) -> list[Face]:
 
 
 def _second_look(photo: Photo, face: Face) -> Face:
-    """Ask O-Net again with the face upright, and mirrored too: the mean is steadier."""
+    """Run O-Net again on the aligned face and its mirror image, and average the two results."""
     to_photo = fit_similarity(ONET_TEMPLATE, face.points)
     patch = warp(photo, to_photo, 48)
     _, landmarks, scores = network("onet")([patch, ImageOps.mirror(patch)])
@@ -81,13 +81,13 @@ def _second_look(photo: Photo, face: Face) -> Face:
 
 
 def score_upside_down(photo: Photo, face: Face) -> float:
-    """O-Net's score for the face's window when it is turned by 180 degrees."""
+    """Return O-Net's score for the face's window when it is rotated by 180 degrees."""
     patch = warp(photo, fit_similarity(ONET_TEMPLATE, face.points), 48)
     return float(network("onet")([patch.rotate(180)])[-1])
 
 
 def _distinct(faces: list[Face]) -> list[Face]:
-    """Largest first, without those that lie within a larger one: they are it, or its parts."""
+    """Sort the faces, largest first, and drop those inside a larger one as repeated detections."""
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.side):
         centre = face.points.mean()

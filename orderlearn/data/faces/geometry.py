@@ -17,7 +17,7 @@ TEMPLATE = np.array([59 + 58j, 137 + 58j, 98 + 104j, 63 + 137j, 133 + 137j]) / 2
 
 
 class Similarity(NamedTuple):
-    factor: complex  # its modulus scales and its argument turns
+    factor: complex  # Its modulus is the scale, and its argument is the rotation.
     shift: complex
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
@@ -25,17 +25,17 @@ class Similarity(NamedTuple):
 
 
 def fit_similarity(source: np.ndarray, target: np.ndarray) -> Similarity:
-    """The least-squares map from `source` to `target` that neither shears nor mirrors."""
+    """Fit the scale, rotation and shift that map `source` to `target`, by least squares."""
     centred = source - source.mean()
     factor = np.vdot(centred, target - target.mean()) / np.vdot(centred, centred)
     return Similarity(complex(factor), complex(target.mean() - factor * source.mean()))
 
 
 def warp(photo: Photo, to_photo: Similarity, size: int) -> Image.Image:
-    """The square whose point p shows the photo at `to_photo(p)`. Edges repeat beyond the photo."""
+    """Return the square whose point p shows the photo at `to_photo(p)`, with edge padding."""
     scale = min(1, 1 / abs(to_photo.factor))
     corners = to_photo(np.array([0, 1, 1j, 1 + 1j]) * size) * scale
-    margin = 3  # the reach of the bicubic kernel
+    margin = 3  # The bicubic kernel reaches this far.
     left, top = (math.floor(axis.min()) - margin for axis in (corners.real, corners.imag))
     right, bottom = (math.ceil(axis.max()) + margin for axis in (corners.real, corners.imag))
     # An affine transform alone would alias, so a filter does the shrinking first.
@@ -46,7 +46,7 @@ def warp(photo: Photo, to_photo: Similarity, size: int) -> Image.Image:
 
 
 def _region(photo: Photo, scale: float, box: tuple[int, int, int, int]) -> Image.Image:
-    """What `box` would hold if the whole photo were resized by `scale`."""
+    """Cut `box` out of the photo as resized by `scale`, without resizing the whole photo."""
     picture = photo.at(scale)
     extent = np.array(photo.size) * scale
     limit = np.maximum(extent.astype(int), 1)

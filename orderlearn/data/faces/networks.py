@@ -19,7 +19,7 @@ POOLS = {"pnet": (2,), "rnet": (3, 3), "onet": (3, 3, 2)}
 
 
 class Network:
-    """Layers of (weight, bias, PReLU slope), then heads of (weight, bias)."""
+    """One of the networks. Each layer is (weight, bias, PReLU slope), each head (weight, bias)."""
 
     def __init__(self, name: str) -> None:
         # Importing the package would need TensorFlow.
@@ -31,7 +31,7 @@ class Network:
         self.pools = POOLS[name]
 
     def __call__(self, pictures: Sequence[Image.Image]) -> list[Tensor]:
-        """Box offsets, landmarks (O-Net only) and the probability of a face, on the CPU."""
+        """Return box offsets, landmarks (O-Net only) and the probability of a face, on the CPU."""
         pixels = torch.from_numpy(np.stack([np.asarray(picture) for picture in pictures]))
         x = (pixels.to(device()).permute(0, 3, 1, 2).float() - 127.5) / 128
         for depth, (weight, bias, slope) in enumerate(self.layers):
@@ -49,7 +49,7 @@ def network(name: str) -> Network:
 
 @contextmanager
 def one_thread_each() -> Iterator[int]:
-    """Lend torch's threads to the caller, and say how many there are.
+    """Limit torch to one thread inside the block, and yield the number that it had before.
 
     The networks are too small to spread over cores, so it is faster to give each core a photo.
     """
@@ -66,7 +66,7 @@ def _affine(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     if weight.ndim == 4:
         return functional.conv2d(x, weight, bias)
     if x.ndim == 4:
-        x = x.permute(0, 3, 2, 1).flatten(1)  # the weights expect (column, row, channel)
+        x = x.permute(0, 3, 2, 1).flatten(1)  # The weights expect (column, row, channel).
     return torch.addmm(bias, x, weight)
 
 

@@ -3,8 +3,8 @@
 from orderlearn.data.faces.detect import Face, detect, score_upside_down, smallest_face
 from orderlearn.data.images.decode import Photo
 
-# An upside-down face can pass the detector with upright landmarks. They fit it badly, so once it
-# has been aligned by them it mostly scores below SURE, and hardly ever as much as CERTAIN.
+# An upside-down face can be detected with upright landmarks. They fit it badly, so after alignment
+# it usually scores below SURE, and hardly ever reaches CERTAIN.
 SURE, CERTAIN = 0.99, 0.999
 SIDEWAYS = 60  # A face that tilts by more degrees than this suggests a turned photo.
 TURNED_PASSES = 2  # The finest pass costs far more than the others, so turned photos skip it.
@@ -28,7 +28,7 @@ def find_upright(photo: Photo) -> tuple[Photo, list[Face]]:
         if best:
             return best
         if faces and faces[0].side >= smallest_face(photo.size, step):
-            break  # Finer passes find only faces that are smaller than the one at hand.
+            break  # Finer passes find only faces that are smaller than the one already found.
     return photo, faces
 
 
@@ -39,7 +39,7 @@ def _is_upright(photo: Photo, face: Face) -> bool:
 
 
 def _replaces(face: Face, others: list[Face]) -> bool:
-    """To turn the photo, a face must be upright, the better one, and not in the background."""
+    """Check that a face in the rotated photo is upright, better and not in the background."""
     return face.tilt <= 45 and all(
         face.side > other.side / 2 and (face.score > other.score or other.tilt > SIDEWAYS)
         for other in others[:1]

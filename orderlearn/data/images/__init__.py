@@ -1,1 +1,1 @@
-"""Image files, and the packs that hold many of them."""
+"""Reading and decoding image files, and storing many images in one file."""

@@ -1,4 +1,4 @@
-"""The stored form of a crop."""
+"""Encoding crops as JPEG, and decoding them."""
 
 from io import BytesIO
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 
 def encode_crop(crop: Image.Image) -> bytes:
-    """A tenth of the raw size. Training and prediction both pass through it, so they agree."""
+    """Compress a crop to a tenth of its size. Prediction does this too, to match training."""
     stream = BytesIO()
     crop.save(stream, "JPEG", quality=95, subsampling=0)
     return stream.getvalue()

@@ -23,7 +23,7 @@ register_heif_opener()
 
 
 class Photo:
-    """An image file that is decoded only as finely as its users ask.
+    """An image file that is decoded only at the resolution that callers need.
 
     `preview` is the first page. A JPEG's may be at 1/2, 1/4 or 1/8 scale, as long as both of its
     sides are at least `side` pixels. `size` is the full size.
@@ -36,14 +36,14 @@ class Photo:
         self.turn = 0  # Degrees clockwise.
 
     def at(self, scale: float) -> Image.Image:
-        """The picture at `scale` times its full size or finer, but no finer than its full size."""
+        """Return the picture at `scale` times its full size or larger, up to its full size."""
         side = math.ceil(min(scale, 1) * min(self.size))
         if min(self._finest.size) < side:
             self._finest = _rotated(decode(self._data, side), self.turn)
         return self._finest
 
     def turned(self, degrees: int) -> "Photo":
-        """The photo turned clockwise by a multiple of 90 degrees."""
+        """Return the photo rotated clockwise by a multiple of 90 degrees."""
         other = copy.copy(self)
         other.turn = (self.turn + degrees) % 360
         other.preview = other._finest = _rotated(self.preview, degrees)
@@ -91,13 +91,13 @@ def _read_with_pillow(data: bytes, side: int | None) -> tuple[Image.Image, tuple
     # Pillow checks a TIFF's size again as it loads. Other formats load without the lock.
     with pixel_limit() if image.format == "TIFF" else nullcontext():
         image.load()
-    with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Bad EXIF, good pixels.
+    with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Ignore damaged EXIF data.
         ImageOps.exif_transpose(image, in_place=True)
     return _as_rgb(image), (short, long) if image.width < image.height else (long, short), pages
 
 
 def _count_pages(data: bytes) -> int:
-    """Count on a copy of its own, so that a damaged later page does not lose the first."""
+    """Count the pages in a second Image, so that a damaged later page does not lose the first."""
     image = Image.open(BytesIO(data))
     try:
         count = getattr(image, "n_frames", 1)

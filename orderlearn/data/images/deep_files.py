@@ -1,4 +1,4 @@
-"""Read the PNG, PPM and TIFF files whose deep pixels Pillow cuts to 8 bits or misreads.
+"""Read the PNG, PPM and TIFF files of over 8 bits a channel, which Pillow truncates or misreads.
 
 OpenCV and tifffile are imported only when such a file comes up, to keep start-up quick.
 """
@@ -21,7 +21,7 @@ def is_tiff(data: bytes) -> bool:
 
 
 def is_deep(image: Image.Image, data: bytes) -> bool:
-    """Whether a file that Pillow has opened must be decoded by this module instead."""
+    """Check whether a file that Pillow has opened must be decoded by this module instead."""
     if image.format == "TIFF":
         tags = image.getexif()
         bits, kind = (np.max(tags.get(tag, 1)) for tag in (Tag.BitsPerSample, Tag.SampleFormat))
@@ -78,7 +78,7 @@ def _with_opencv(data: bytes) -> np.ndarray:
 
 
 def _as_image(values: np.ndarray, alpha: bool = True, inverted: bool = False) -> Image.Image:
-    """With `alpha`, a second or fourth channel is transparency. Otherwise it is ignored."""
+    """Convert to an 8-bit image. A second or fourth channel is transparency only with `alpha`."""
     channels = values.shape[2]
     shown = to_eight_bits(values[..., :3] if channels > 2 else values[..., 0])
     image = Image.fromarray(255 - shown if inverted else shown)

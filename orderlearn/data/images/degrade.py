@@ -1,4 +1,4 @@
-"""A crop as an old print of it might look."""
+"""An augmentation that makes a crop look like an old print."""
 
 import zlib
 from io import BytesIO
@@ -12,7 +12,7 @@ GREY_SHARE = 0.3
 
 
 def degraded(crop: bytes) -> bytes:
-    """Mirrored, blurred, faded, tinted and noisy, by amounts that the crop's own bytes decide."""
+    """Mirror, blur, fade and tint a crop, and add noise. The crop's bytes seed the randomness."""
     random = np.random.RandomState(zlib.crc32(crop))
     image = ImageOps.mirror(Image.open(BytesIO(crop)))
     side = image.width

@@ -35,13 +35,13 @@ def scaled(values: np.ndarray, black: float, white: float) -> np.ndarray:
 
 
 def thinned(values: np.ndarray) -> np.ndarray:
-    """Every n-th row and column, so that about `SAMPLE` pixels remain."""
+    """Keep every n-th row and column, so that about `SAMPLE` pixels remain."""
     step = math.ceil(math.sqrt(math.prod(values.shape[:2]) / SAMPLE))
     return values[::step, ::step]
 
 
 def _range(sample: np.ndarray) -> tuple[float, float]:
-    """The values that become black and white."""
+    """Choose the values that become black and white."""
     levels = np.unique(sample).astype(float)
     low, high = _ends(sample, levels)
     whole = np.mean(levels == levels.round()) >= 0.5
@@ -62,7 +62,7 @@ def _range(sample: np.ndarray) -> tuple[float, float]:
 
 
 def _ends(sample: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
-    """The lowest and highest values, without outliers.
+    """Return the lowest and highest values, ignoring outliers.
 
     Counting distinct values, not pixels, ignores a marker of any size but keeps sparse detail.
     """
@@ -74,7 +74,7 @@ def _ends(sample: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
 
 
 def _widened_white(levels: np.ndarray, reach: float) -> float | None:
-    """An image made from 8 bits has 255 steps to white, which reveals even a dark one's range."""
+    """Infer the white level of an image that was widened from 8 bits, from its step size."""
     if len(levels) <= OUTLIERS:
         return None
     white = 255 * np.median(np.diff(levels))

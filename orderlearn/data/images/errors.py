@@ -1,4 +1,4 @@
-"""Why an image cannot be read, and the limit on its size."""
+"""Errors for images that cannot be read, and the limit on an image's size."""
 
 import threading
 import warnings

@@ -45,7 +45,7 @@ def is_image(name: str) -> bool:
 
 
 def is_image_file(path: Path) -> bool:
-    """Like `is_image`, but also finds DICOM files, which scanners save without an extension."""
+    """Check the extension, or else the content, as scanners save DICOM files without one."""
     if is_image(path.name):
         return True
     try:
@@ -72,5 +72,5 @@ def read_file(path: Path) -> bytes | OSError:
 
 
 def cause(error: OSError) -> str:
-    """The system's words for an error, such as "permission denied", without the path."""
+    """Return the system's text for an error, such as "permission denied", without the path."""
     return (error.strerror or "cannot be opened").lower()

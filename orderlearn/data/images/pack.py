@@ -1,4 +1,4 @@
-"""Many encoded images in one Arrow file: DVC hashes one file, and readers map it from disk."""
+"""A pack is one Arrow file of many images, which is fast for DVC to hash and is memory-mapped."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What became of an image."""
+"""The outcome of reading an image, as the column `status` reports it."""
 
 from enum import StrEnum
 

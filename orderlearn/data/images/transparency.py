@@ -12,7 +12,7 @@ MOST_LOST = 0.05  # The share of the visible pixels that may vanish on white.
 
 
 def flatten(image: Image.Image) -> Image.Image:
-    """Return RGB on white, or on black or grey if white would swallow the content."""
+    """Composite the image on white, or on black or grey if its content would vanish on white."""
     image = image.convert("RGBA")
     alpha = image.getchannel("A")
     least, most = np.asarray(alpha).min(), int(np.asarray(alpha).max())
@@ -41,7 +41,7 @@ def _background(pixels: np.ndarray) -> int:
 def _stranded(white: np.ndarray, visible: np.ndarray) -> int:
     """Count the pixels of white regions that border mostly on transparency.
 
-    A white stroke does. The highlights and the pale fringe of a cut-out photo do not.
+    These, such as white strokes, would vanish on white. A cut-out photo's highlights would not.
     """
     from scipy import ndimage  # It is slow to import, and few images need it.
 

@@ -1,1 +1,1 @@
-"""A user's own labelled images: a table, or a folder of class folders."""
+"""Reading a user's own labelled images from a table or from a folder of class folders."""

@@ -28,7 +28,7 @@ def _entries(root: Path) -> Iterator[Entry]:
 
 
 def _class_entries(root: Path, label: str) -> Iterator[Entry]:
-    # A glob would pass over linked and unreadable folders in silence.
+    # A glob would silently skip linked and unreadable folders.
     place = f"folder {label!r}"
     for folder, inner, files in os.walk(root / label, onerror=_stop):
         here = Path(folder).relative_to(root).as_posix()
@@ -48,7 +48,7 @@ def _visible(names: list[str]) -> list[str]:
 
 
 def _with_valid_name(entry: Entry) -> Entry:
-    """Skip a name that cannot be written as UTF-8, which tables and reports need."""
+    """Mark the entry as faulty if its name is not valid UTF-8, which tables and reports need."""
     place, image = (text.encode(errors="replace").decode() for text in entry[:2])
     return entry if image == entry.image else Entry(place, image, fault="its name is not UTF-8")
 

@@ -1,4 +1,4 @@
-"""Deciding which column of a table holds what. Where that is open, the user is asked."""
+"""Deciding which column of a table holds what. If that is ambiguous, an error asks the user."""
 
 import re
 from typing import NamedTuple
@@ -51,11 +51,11 @@ def choose_columns(table: Table, layout: Layout, order: Order) -> Columns:
 
 
 class _Chooser:
-    """Gives out a table's columns: first by the options, then by name, then by content."""
+    """Assigns a role to each column: first from the options, then by name, then by content."""
 
     def __init__(self, table: Table, layout: Layout, roles: tuple[str, ...]) -> None:
         self.table = table
-        self.chosen: dict[str, int | None] = {}  # None where the user says that there is none
+        self.chosen: dict[str, int | None] = {}  # None means that the user said there is none.
         for role in roles:
             if (given := getattr(layout, f"{role}_column", None)) is not None:
                 self.chosen[role] = self._given(role, given)
@@ -112,11 +112,11 @@ class _Chooser:
         return self.chosen.get("split")
 
     def ask_about_the_rest(self) -> None:
-        """Ignoring a subject or a split would give errors that are too low, so never guess."""
+        """Ask about unused columns that look like a subject or a split, as ignoring one leaks."""
         images = self.table.column(self.chosen["image"])
         for at in self._free():
             name = self.table.names[at]
-            # One value an image, since a table may have a row for each annotator.
+            # Take one value for each image, since a table may have a row for each annotator.
             cells = list(dict(zip(images, self.table.column(at), strict=True)).values())
             if "split" not in self.chosen and looks_like_split(name, cells):
                 raise self._question(at, "split", "looks like a split")
@@ -157,11 +157,12 @@ class _Chooser:
             return True
         if is_alone or self._named(names.LABEL_LIKE, [at]):
             return False
-        is_index = at == 0 and not self.table.names[0] and any(self.table.names)  # as pandas writes
+        # pandas writes its index as a first column without a name.
+        is_index = at == 0 and not self.table.names[0] and any(self.table.names)
         return is_index or is_row_number(self.table.column(at))
 
     def _is_label_like(self, at: int) -> bool:
-        """By its name or, in a table with no header, by coming right after the image."""
+        """Judge by the column's name or, without a header, by whether it follows the image."""
         if any(self.table.names):
             return bool(self._named(names.LABEL_LIKE, [at]))
         return at - 1 == self.chosen["image"]
@@ -195,7 +196,7 @@ def _mostly_files(cells: list[str]) -> bool:
 
 
 def _could_be_labels(values: list[str], order: Order) -> bool:
-    """Most values decide, so that one mistyped label cannot hand the choice to another column."""
+    """Check that most values are valid labels, so that one typo does not rule out the column."""
     grades = set(map(folded, grade_names(order, set(values)))) if order else set()
     fitting = sum(folded(value) in grades if order else is_number(value) for value in values)
     return 2 * fitting > len(values)

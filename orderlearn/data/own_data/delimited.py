@@ -1,4 +1,4 @@
-"""Tables in text files: cells between separators, or one JSON object a line."""
+"""Reading tables from text files: CSV and its relatives, and JSON Lines."""
 
 import csv
 import json
@@ -18,7 +18,7 @@ from orderlearn.data.own_data.header import (
 )
 from orderlearn.data.own_data.table import Row, Table, cell_text, text_rows
 
-SEPARATORS = "\t;|, "  # on a tie the first wins, because cells often hold commas and spaces
+SEPARATORS = "\t;|, "  # The first wins a tie, because cells often hold commas and spaces.
 
 
 def read_delimited(path: Path, is_file: IsFile) -> Table:
@@ -51,7 +51,7 @@ def check_widths(table: Table, label: int | None) -> None:
     width = max((at for at, name in enumerate(table.names, 1) if name), default=len(table.names))
     for place, row in table.rows:
         spare = len(row) > len(table.names)
-        # With a blank last cell, a label cut in two at its comma leaves only a blank over.
+        # If the last cell is blank, a label split at its decimal comma adds only a blank cell.
         cut = spare and separator == "," and label is not None and _are_whole(row[label:][:2])
         if cut or (any(row[width:]) and (spare or separator == ",")):
             first = "header" if any(table.names) else "first row"
@@ -75,7 +75,7 @@ def _lines(path: Path) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The separator that makes a known header, or else parts the most names from their labels."""
+    """Guess the separator: one that gives a known header, or else isolates most file names."""
 
     def evidence(separator: str) -> tuple[bool, int, int]:
         usable = lines if separator != " " else filter(_may_be_spaced, lines)
@@ -86,7 +86,7 @@ def _separator(lines: list[str]) -> str:
 
     found = {separator: evidence(separator) for separator in SEPARATORS}
     best = max(found, key=found.__getitem__)
-    if best == " " and not any(found[best][:2]):  # titles and notes have spaces too
+    if best == " " and not any(found[best][:2]):  # Titles and notes have spaces too.
         other = max(SEPARATORS[:-1], key=found.__getitem__)
         is_one_column = names_the_images([lines[0]])
         best = other if is_one_column or 2 * found[other][2] >= found[best][2] else best
@@ -94,7 +94,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _may_be_spaced(line: str) -> bool:
-    """A line such as "my photo.jpg" is one name, and one such as "my photo.jpg,3" has a comma."""
+    """Rule out space as the separator of lines such as "my photo.jpg" and "my photo.jpg,3"."""
     return not is_image(line.strip()) and not any(
         len(row := _cells(line, other)) > 1 and names_a_file(row) for other in SEPARATORS[:-1]
     )

@@ -1,4 +1,4 @@
-"""What a table or a folder says about each image, while it is all still text."""
+"""The raw entries of a table or a folder, before their text is parsed into labels."""
 
 import unicodedata
 from dataclasses import dataclass, field
@@ -12,19 +12,19 @@ MAX_ROWS = 2_000_000
 class Found(NamedTuple):
     """The file that a name in a table stands for."""
 
-    image: str  # its name as the disk spells it
+    image: str  # The file's name, spelt as it is on the disk.
     path: str
-    real: str  # the same for every route to the file's folder
+    real: str  # The path with the folder's links resolved, which reveals repeated rows.
 
 
 class Entry(NamedTuple):
-    place: str  # for messages: "line 7", "folder 'mild'"
+    place: str  # Where the entry came from, such as "line 7" or "folder 'mild'".
     image: str
     label: str = ""
     subject: str = ""
     group: str = ""
     split: str = ""
-    fault: str = ""  # a reason to skip it that is already known
+    fault: str = ""  # The reason to skip the entry, if one is already known.
     file: Found | None = None
 
 
@@ -34,7 +34,7 @@ class Listing:
 
     entries: list[Entry]
     notes: list[str] = field(default_factory=list)
-    separator: str = ""  # between the cells of a text table
+    separator: str = ""  # The delimiter, if the source is a text table.
 
 
 def composed(text: str) -> str:
@@ -43,7 +43,7 @@ def composed(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The text for comparisons that ignore letter case, and the kind and number of spaces."""
+    """Normalise text for comparisons that ignore letter case and differences in white space."""
     return composed(" ".join(text.split()).casefold())
 
 

@@ -24,7 +24,8 @@ MAX_UNPACKED_BYTES = 200_000_000
 
 
 def read_excel(path: Path, is_file: IsFile) -> Table:
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
+    # openpyxl warns about styles that it does not support.
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
                 raise UserError(f"unpacks to over {MAX_UNPACKED_BYTES:,} bytes; save it as CSV")
@@ -32,14 +33,14 @@ def read_excel(path: Path, is_file: IsFile) -> Table:
             return _table(_choose_sheet(load_workbook(file, data_only=True).worksheets), is_file)
         except UserError:
             raise
-        except Exception as error:  # openpyxl passes on whatever zip, zlib and XML raise
+        except Exception as error:  # openpyxl passes on the errors of zip, zlib and XML.
             raise UserError(
                 f"not a readable workbook ({error}); save it again as .xlsx, without a password"
             ) from None
 
 
 def _choose_sheet(sheets: list[Any]) -> Any:
-    """The sheet with the clearest signs of listing images. Others may hold notes."""
+    """Pick the sheet that most clearly lists images, since other sheets may hold notes."""
     tops = {sheet: _top(sheet) for sheet in sheets}
     for sign in (is_standard_header, names_a_file, names_the_images, any):
         found = [sheet for sheet, top in tops.items() if any(map(sign, top))]

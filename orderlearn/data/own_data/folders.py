@@ -1,4 +1,4 @@
-"""A folder as the source of labels: the table in it, its split folders or its class folders."""
+"""Reading labels from a folder, which holds a table, split folders or class folders."""
 
 from pathlib import Path
 
@@ -39,7 +39,7 @@ def _read(root: Path, layout: Layout, order: Order, may_be_split: bool = False) 
         listing = Listing(read_class_folders(root))
     if lists and not any(entry.label for entry in listing.entries):
         return _only_table(list(lists), layout, order)
-    if not listing.notes:  # no table was read
+    if not listing.notes:  # No table was read.
         _check_no_options(layout, listing.entries)
     for path, (table, entries) in lists.items():
         _check_agreement(path, table, entries, listing.entries)
@@ -48,7 +48,7 @@ def _read(root: Path, layout: Layout, order: Order, may_be_split: bool = False) 
 
 
 def _as_list(path: Path, layout: Layout) -> tuple[Table, list[Entry]] | None:
-    """The table and its images, unless it is about something else or is the output of `predict`."""
+    """Read a table's images. Return None if it lists none, or if it is the output of `predict`."""
     try:
         table, entries = read_image_column(path, layout)
     except (UserError, OSError):
@@ -96,7 +96,7 @@ def _read_split_folders(folders: list[Path], layout: Layout, order: Order) -> Li
 
 
 def _inside(folder: str, side: str, entry: Entry) -> Entry:
-    """An entry of a split folder, as seen from the folder above it."""
+    """Make an entry of a split folder, such as train/, relative to the folder above it."""
     file = entry.file and entry.file._replace(image=f"{folder}/{entry.file.image}")
     is_folder = entry.place.startswith(("folder ", "top folder"))
     place = f"{entry.place} of {folder}" if is_folder else f"{folder}/{entry.place}"
@@ -113,7 +113,7 @@ def _check_no_options(layout: Layout, entries: list[Entry]) -> None:
 
 
 def _check_agreement(path: Path, table: Table, listed: list[Entry], entries: list[Entry]) -> None:
-    """Numbered folders may be shards or patients, with the real labels in a table beside them."""
+    """Refuse numbered folders that a table beside them contradicts, as they may not be labels."""
     labels = {entry.file.real: entry.label for entry in entries if entry.file}
     if not all(map(is_number, set(labels.values()))):
         return

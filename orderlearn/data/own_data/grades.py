@@ -1,4 +1,4 @@
-"""Named grades, and their order as the user gives it."""
+"""Named grades such as mild and severe, and parsing the `--order` option that lists them."""
 
 import csv
 import re
@@ -13,7 +13,7 @@ Order = Sequence[str] | str
 
 
 def grade_names(order: Order, labels: Collection[str]) -> tuple[str, ...]:
-    """The grades, lowest first. One string is split at the commas that are not part of a name.
+    """Return the grades, lowest first. A string is split at the commas that are not in a name.
 
     >>> grade_names("(0, 14),(15, 29),old, grey", ["(15, 29)", "old, grey"])
     ('(0, 14)', '(15, 29)', 'old, grey')
@@ -43,7 +43,7 @@ def _split(order: str, labels: Collection[str]) -> list[str]:
 
 
 def _check_unused(names: list[str], used: Collection[str]) -> None:
-    """Where names have commas, two neighbours that no image has may be the halves of one name."""
+    """Refuse two adjacent grades that no image has, since they may be one name with a comma."""
     if any("," in name for name in names):
         for pair in pairwise(names):
             if not any(_key(name) in used or "," in name for name in pair):
@@ -58,12 +58,12 @@ def _key(name: str) -> str:
 
 
 def _is_closed(name: str) -> bool:
-    """Whether every bracket is closed. Intervals such as (0, 14] mix the two kinds."""
+    """Check that every bracket is closed. Intervals such as (0, 14] mix the two kinds."""
     return sum(map(name.count, "([")) <= sum(map(name.count, ")]"))
 
 
 def grade_labels(places: dict[str, str], grades: Sequence[str]) -> dict[str, float]:
-    """The position of each grade. `places` holds each label's text, and where it first is."""
+    """Map each label to its grade's index. `places` maps each label to where it first occurs."""
     position: dict[str, float] = {}
     for grade in grades:
         if not grade or folded(grade) in position:

@@ -1,4 +1,4 @@
-"""Telling a table's header from the titles above it and the rows under it."""
+"""Finding a table's header, which may be missing or may come after a title and notes."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from orderlearn.data.own_data.entries import folded
 from orderlearn.data.own_data.table import plain
 from orderlearn.data.own_data.values import is_number
 
-HEADER_WITHIN = 100  # lines, which leaves room for a title and notes
-IsFile = Callable[[str], bool]  # whether a cell names an image on the disk
+HEADER_WITHIN = 100  # This many lines are searched, which leaves room for a title and notes.
+IsFile = Callable[[str], bool]  # Tells whether a cell names an image on the disk.
 Cells = Sequence[str]
 
 
 class Start(NamedTuple):
-    names: list[str]  # all blank if there is no header
-    body: int  # the index of the first row of data
+    names: list[str]  # The names are all blank if there is no header.
+    body: int  # The index of the first row of data.
 
 
 def is_standard_header(row: Cells) -> bool:
@@ -28,7 +28,7 @@ def names_a_file(row: Cells) -> bool:
 
 
 def names_the_images(row: Cells) -> bool:
-    """Whether the row has a usual name of the image column."""
+    """Check whether a cell of the row is one of the usual names of the image column."""
     return any(names.IMAGE.fullmatch(name) or names.ID.fullmatch(name) for name in map(plain, row))
 
 
@@ -36,7 +36,7 @@ def find_start(top: Sequence[Cells], is_file: IsFile) -> Start:
     """Find the header among a table's first rows, or find that there is none."""
     filled = [at for at, row in enumerate(top) if any(row)]
     first_file = next((at for at in filled if names_a_file(top[at])), None)
-    several = min(2, max(map(_count, top), default=0))  # a title has one cell
+    several = min(2, max(map(_count, top), default=0))  # A title has only one cell.
     above = [at for at in filled if _count(top[at]) >= several]
     above = [at for at in above if first_file is None or at < first_file]
     named = [at for at in filled if is_standard_header(top[at])][:1]

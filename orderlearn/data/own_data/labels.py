@@ -23,11 +23,11 @@ VALUES = ("label", "subject", "group", "split")
 class Labelled:
     rows: pd.DataFrame  # image, path, label, subject, group, split, place; in the source's order
     skipped: pd.DataFrame  # image, reason, split
-    grades: tuple[str, ...]  # lowest first, the label being the position; () for numbers
-    notes: tuple[str, ...] = ()  # how the source was read
+    grades: tuple[str, ...]  # Lowest first. A label is an index into these, if there are any.
+    notes: tuple[str, ...] = ()  # Messages on how the source was read.
 
     def summary(self) -> str:
-        """How the source was read, how many images it has, and which were skipped and why."""
+        """Describe how the source was read, count its images, and say why any were skipped."""
         causes = self.skipped["reason"].str.replace(r"^.*: |(?<=repeats).*", "", regex=True)
         lines = [*self.notes, f"{len(self.rows):,} labelled images{by_side(self.rows['split'])}"]
         for cause, rows in self.skipped.groupby(causes):
@@ -38,7 +38,7 @@ class Labelled:
 
 
 def by_side(split: pd.Series) -> str:
-    """Count the rows on each side, to follow a total in a message.
+    """Count the rows of each split, as text to append to a total in a message.
 
     >>> by_side(pd.Series(["test", "train", "", "test"]))
     ' (1 train, 2 test, 1 with no split)'
@@ -71,7 +71,7 @@ def read_labels(source: Path, order: Order = (), layout: Layout | None = None) -
 
 
 def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:
-    """The images that a table lists, in its order. A name that matches no file gives a path too."""
+    """Return the paths that a table lists, in its order, including those that do not exist."""
     layout = layout or Layout()
     root = layout.images or table.parent
     with _errors_naming(table):

@@ -1,4 +1,4 @@
-"""What a user can say about a table whose layout leaves something open."""
+"""The options with which a user describes a table that cannot be read by its column names."""
 
 from pathlib import Path
 
@@ -26,10 +26,10 @@ class Layout(Settings):
 
 
 def says_none(column: str | None) -> bool:
-    """Whether a column's option says that the table has no such column."""
+    """Check whether a column's option says that the table has no such column."""
     return column is not None and column.strip().lower() in ("", "none")
 
 
 def is_table(path: Path) -> bool:
-    """Whether the path names a table, as opposed to an image or a folder."""
+    """Check whether the path names a table, as opposed to an image or a folder."""
     return path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()

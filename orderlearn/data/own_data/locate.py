@@ -1,4 +1,4 @@
-"""Matching names as they were typed to files as the disk spells them."""
+"""Finding the file that a name in a table means, despite differences in case or extension."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from orderlearn.data.own_data.entries import Found, composed, folded
 
 
 class Folder:
-    """A folder is listed once, however many names are looked up in it."""
+    """A folder's contents, listed once and indexed for many look-ups."""
 
     def __init__(self, path: Path, prefix: str) -> None:
         self.path, self.prefix, self.real = path, prefix, os.path.realpath(path)
@@ -18,14 +18,14 @@ class Folder:
         self.stems: dict[str, list[str]] = {}
         with os.scandir(path) as children:
             for child in children:
-                if child.is_file() or child.is_dir():  # a broken link is neither
+                if child.is_file() or child.is_dir():  # A broken link is neither.
                     key = folded(child.name), child.is_file()
                     self.names.setdefault(key, []).append(child.name)
                     if child.is_file() and is_image(child.name):
                         self.stems.setdefault(key[0].rpartition(".")[0], []).append(child.name)
 
     def match(self, name: str, is_file: bool, place: str) -> str | None:
-        """The child of this name in any letter case, or else the image that it is the id of."""
+        """Find the child with this name in any letter case, or else the image with this stem."""
         alike = self.names.get((folded(name), is_file), [])
         if is_file and name and not alike:
             alike = self.stems.get(folded(name), [])
@@ -64,7 +64,7 @@ class Locator:
         if typed.is_absolute():
             # Start at the deepest folder that exists, as those above it may not allow listing.
             start = next((above for above in (typed, *typed.parents) if above.is_dir()), start)
-            if not start.parts:  # a drive that is not there
+            if not start.parts:  # The drive does not exist.
                 return None
         prefix = start.as_posix().rstrip("/") + "/" if start.parts else ""
         folder = self.folders.get(prefix) or Folder(self.root / start, prefix or self.prefix)

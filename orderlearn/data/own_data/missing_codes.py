@@ -1,4 +1,4 @@
-"""Numbers that stand for "unknown" among real labels, such as −1, 99 or a year among ages.
+"""Detecting numbers that stand for "unknown" in the labels, such as −1, 99 or a year among ages.
 
 Distance alone cannot tell them from real data, since the highest price or count is often far above
 the next. So a gap is judged against the gaps between the labels just before it.
@@ -10,19 +10,19 @@ import pandas as pd
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 
-SHORT_CODES = (9, 77, 88, 98, 99)  # these are often real labels too
+SHORT_CODES = (9, 77, 88, 98, 99)  # These are often real labels too.
 LONG_CODES: tuple[float, ...] = (99.9, 255, 777, 888, 998, 999, 999.9, 8888, 9998, 65535, 2**31 - 1)
 LONG_CODES += tuple(10**digits - 1 for digits in range(4, 11))
 YEARS = (1900, 2100)
-FAR = 5  # times the range of the other labels
-TAIL = 30  # the most labels that a gap is judged against
-MOST_CODES = 200  # distinct values on one side
+FAR = 5  # A gap is large if it is this many times the range of the other labels.
+TAIL = 30  # A gap is compared with the gaps between at most this many labels below it.
+MOST_CODES = 200  # At most this many distinct values at each end can be codes.
 
 
 def check_missing_codes(
     rows: pd.DataFrame, keep_outliers: bool, known: np.ndarray | bool = False
 ) -> None:
-    """Refuse the rows' codes for "missing", with their places. If they are to be kept, say so.
+    """Refuse labels that look like codes for "missing", or with `keep_outliers` only warn.
 
     `known` marks labels that the caller already knows to be impossible.
     """
@@ -43,7 +43,7 @@ def check_missing_codes(
 
 
 def missing_codes(labels: np.ndarray) -> np.ndarray:
-    """Which of the labels look like codes for "missing".
+    """Return a mask of the labels that look like codes for "missing".
 
     >>> labels = np.array([0, 1, 2, 3, 4] * 5 + [-99, 99])
     >>> labels[missing_codes(labels)].tolist()
@@ -72,7 +72,7 @@ def _negative_codes(labels: np.ndarray) -> np.ndarray:
 
 
 def _heap_at_99(labels: np.ndarray) -> np.ndarray:
-    """Find a 99 that, among ages or the like, is more common than all labels over 85 together."""
+    """Mark 99 as a code if, among ages, it is as common as all other labels over 85 together."""
     heap = labels == 99
     rest = labels[~heap]
     are_like_ages = len(np.unique(rest)) >= 20 and not (rest % 1).any() and np.median(rest) < 50
@@ -80,7 +80,7 @@ def _heap_at_99(labels: np.ndarray) -> np.ndarray:
 
 
 def _highest_real(ordered: np.ndarray) -> float:
-    """The label under the lowest gap that only codes lie above, or infinity if there is none."""
+    """Return the highest label that is not a code, or infinity if there are no codes."""
     distinct, starts = np.unique(ordered, return_index=True)
     for at in range(max(2, len(distinct) - MOST_CODES), len(distinct)):
         if _are_codes(ordered[starts[at] :], ordered[: starts[at]], distinct[:at]):
@@ -89,7 +89,7 @@ def _highest_real(ordered: np.ndarray) -> float:
 
 
 def _are_codes(above: np.ndarray, rest: np.ndarray, distinct: np.ndarray) -> bool:
-    """Judge the labels above a gap. A usual code or a year needs less evidence than another number.
+    """Decide whether the labels `above` a gap are codes. Usual codes and years need less evidence.
 
     All three arrays are sorted, and `distinct` holds each value of `rest` once.
     """
@@ -112,13 +112,14 @@ def _are_codes(above: np.ndarray, rest: np.ndarray, distinct: np.ndarray) -> boo
     base = 0 if rest[0] > 0 else rest[0] - step
     logs = [np.log(values - base) for values in (above, rest, distinct)]
     log_steps = np.diff(logs[2][-TAIL:])
-    is_even = logs[0][0] - logs[1][-1] <= 2 * np.median(log_steps)  # doses of 1, 10 and 100
+    # Evenly spaced logarithms, such as doses of 1, 10 and 100, are real labels.
+    is_even = logs[0][0] - logs[1][-1] <= 2 * np.median(log_steps)
     chance = _chance(logs[0], logs[1], float(np.median(log_steps)))
     return not is_even and bool(has_top_grade or chance < 1e-4)
 
 
 def _chance(above: np.ndarray, rest: np.ndarray, step: float) -> float:
-    """The chance of so wide a gap under `above`, if the tail thins out exponentially.
+    """Return the probability of so wide a gap under `above`, if the tail is exponential.
 
     In such a tail, the gap under the i-th highest value, times i, is exponentially distributed with
     one mean for every i. The mean is estimated from the highest values of the rest.

@@ -1,4 +1,4 @@
-"""The usual names of columns, as `table.plain` writes them."""
+"""Patterns for the usual names of columns, after `table.plain` has normalised them."""
 
 import re
 
@@ -6,7 +6,7 @@ _PICTURE = r"(image|img|photo|picture)"
 _NUMBERED = r"(u?id|no|nr|num|number|name|code)"
 
 IMAGE = re.compile(rf"{_PICTURE}(id|url|name)?|{_PICTURE}?(file|filename|filepath|path)")
-ID = re.compile(r"id|idcode|fileid|name")  # names the image only if no other column does
+ID = re.compile(r"id|idcode|fileid|name")  # These name the image only if no other column does.
 LABEL = re.compile(r"labels?|target")
 LABEL_LIKE = re.compile(r"\w*((?<!im)age|grade|score|rating|level|severity|rank|class|choice)")
 SUBJECT = re.compile(

@@ -19,7 +19,7 @@ def read_parquet(path: Path) -> Table:
 
 
 def _table(file: pq.ParquetFile) -> Table:
-    """Columns of bytes or lists, such as pictures and embeddings, are large and are not read."""
+    """Read all columns but those of bytes or lists, which hold large images or embeddings."""
     check_rows(file.metadata.num_rows)
     simple = [field.name for field in file.schema_arrow if _is_simple(field.type)]
     others = [field for field in file.schema_arrow if not _is_simple(field.type)]

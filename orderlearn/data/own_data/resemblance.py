@@ -1,4 +1,4 @@
-"""Whether a column's cells look like a subject, a split or something else."""
+"""Guessing from a column's cells whether it holds subjects, a split or row numbers."""
 
 import re
 
@@ -16,7 +16,7 @@ ID_NAME = re.compile(
     r"|(?i:(animal|donor|lesion|owner|plant|specimen|study|user|video)(u?id)?)"
 )
 NOT_A_SUBJECT = re.compile(r"(class|label|category|grade|race|gender|frame|slice|visit|view)\w*")
-# Such as P7, pat-0012, 0007 or a hash. Dates, sizes and measurements start with other digits.
+# This matches ids such as P7, pat-0012, 0007 or a hash, but not dates, sizes or measurements.
 ID_VALUE = re.compile(r"[^\W\d]+[-#]?\d[\w-]*|0\d\d+|(?=.*[a-f])[\da-f-]{8,}")
 FEW = 5
 
@@ -27,7 +27,7 @@ def is_row_number(cells: list[str]) -> bool:
 
 
 def looks_like_subjects(name: str, cells: list[str]) -> bool:
-    """Whether many different identifiers repeat, as those of patients do."""
+    """Check whether the cells hold many different ids that repeat, as patient ids do."""
     if names.BOOKKEEPING.fullmatch(plain(name)) or NOT_A_SUBJECT.fullmatch(plain(name)):
         return False
     values = [folded(cell) for cell in cells if not is_blank(cell)]
@@ -36,13 +36,13 @@ def looks_like_subjects(name: str, cells: list[str]) -> bool:
         return False
     if ID_NAME.fullmatch(name):
         return True
-    # With no name to go by, a handful of codes are more likely sites, cameras or stages.
+    # If the name gives no hint, a few distinct codes are more likely sites, cameras or stages.
     many = len(distinct) >= min(2 * FEW, len(values) / 4)
     return many and sum(bool(ID_VALUE.fullmatch(v)) for v in distinct) >= 0.9 * len(distinct)
 
 
 def looks_like_categories(name: str, values: list[str]) -> bool:
-    """Whether a column named like a subject holds answers instead, such as case and control."""
+    """Check whether a column named like a subject holds categories, such as case and control."""
     distinct = set(map(folded, values))
     if not distinct or len(values) <= 2 * len(distinct) or ID_NAME.fullmatch(name):
         return False
@@ -57,14 +57,14 @@ def looks_like_split(name: str, cells: list[str]) -> bool:
     if sides_from_flags(name, cells) != cells:
         return True
     values = {value for value in distinct if not is_blank(value)}
-    if names.BOOKKEEPING.fullmatch(plain(name)):  # a note may well say "test shot"
+    if names.BOOKKEEPING.fullmatch(plain(name)):  # A comment may well say "test shot".
         return len(values) > 1 and all(map(side_named, values))
     sides = [value for value in values if side_named(value) or SIDE_WORD.search(value)]
     return len(values) <= 2 * FEW and 2 * len(sides) > len(values)
 
 
 def sides_from_flags(name: str, cells: list[str]) -> list[str]:
-    """Turn a column of yes and no, such as `is_valid`, into sides. Others are left as they are."""
+    """Turn a yes/no column such as `is_valid` into split names. Leave other columns unchanged."""
     side = side_named(plain(name).removeprefix("is"))
     if not side or not all(folded(cell) in YES | NO or is_blank(cell) for cell in set(cells)):
         return cells

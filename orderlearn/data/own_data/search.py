@@ -1,4 +1,4 @@
-"""Finding a table's images when its paths do not lead to them, and those that it leaves out."""
+"""Searching for a table's images when its paths are wrong, and for images that it does not list."""
 
 import os
 import re
@@ -15,12 +15,13 @@ from orderlearn.data.own_data.locate import Locator
 from orderlearn.data.own_data.values import side_named
 
 TRIED_ROWS = 200
-UPLOAD = re.compile(r"(?:.*/)?upload/(?:\d+/)?[0-9a-f]{8}-([^/]+)")  # as Label Studio stores files
+# This matches the paths under which Label Studio stores uploaded files.
+UPLOAD = re.compile(r"(?:.*/)?upload/(?:\d+/)?[0-9a-f]{8}-([^/]+)")
 ADDRESS = re.compile(r".*/local-files/?\?d=([^&]*).*|\w+://[^/]*([^?]*).*")
 
 
 class SeveralUploadsError(UserError):
-    """The original name of an uploaded file is that of several files."""
+    """Several files have the original name of an uploaded file."""
 
 
 class Search(Locator):
@@ -28,7 +29,7 @@ class Search(Locator):
 
     def __init__(self, root: Path, side: str) -> None:
         super().__init__(root)
-        self.side = side  # that of a table such as test.csv, whose images are not in train/
+        self.side = side  # A table such as test.csv must not match the images in train/.
 
     @cached_property
     def index(self) -> dict[str, list[str]]:
@@ -60,7 +61,7 @@ class Search(Locator):
 
 
 def _overlap(typed: list[str], real: list[str]) -> int:
-    """How well two lists of folders agree. It is 0 unless one is the end of the other."""
+    """Score how well two folder paths agree. The score is 0 unless one ends with the other."""
     shared = min(len(typed), len(real))
     if typed[len(typed) - shared :] != real[len(real) - shared :]:
         return 0
@@ -68,12 +69,12 @@ def _overlap(typed: list[str], real: list[str]) -> int:
 
 
 def _as_uploaded(name: str) -> str:
-    """An upload's name has underscores for spaces, and no other punctuation than . and -."""
+    """Spell a name as Label Studio does, with _ for spaces and no punctuation but . and -."""
     return "/" + re.sub(r"[^-\w.]", "", folded(name).replace(" ", "_"))
 
 
 class ImageFinder:
-    """The places where a table's images may be, from the most to the least likely."""
+    """Looks for a table's images in several places, from the most to the least likely."""
 
     def __init__(self, table: Path, images: Path | None) -> None:
         if images is not None and not images.is_dir():
@@ -92,15 +93,15 @@ class ImageFinder:
     def is_file(self, name: str) -> bool:
         try:
             return any(locator.find(name, "") for locator in self._locators)
-        except UserError:  # it names several
+        except UserError:  # The name matches several files.
             return True
-        except (OSError, ValueError):  # a title may be too long for a path
+        except (OSError, ValueError):  # A title may be too long for a path.
             return False
 
     def locate(self, entries: Sequence[Entry]) -> list[Entry]:
         """Find each entry's file.
 
-        One way of reading the paths serves the whole table. Otherwise a row whose file is missing
+        All rows are looked up in the same place. Otherwise a row whose file is missing
         could take a different picture that has the same name in another folder.
         """
         wanted = [entry for entry in entries if entry.image and not entry.fault]
@@ -122,7 +123,7 @@ def with_file(entry: Entry, locator: Locator) -> Entry:
 
 
 def unlisted(entries: Sequence[Entry], root: Path) -> list[str]:
-    """The images that no entry names, under the innermost folder that holds all the named ones."""
+    """List the images that no entry names, under the common folder of those that are named."""
     files = [entry.file for entry in entries if entry.file]
     listed = {os.path.normpath(file.path) for file in files}
     inside = os.path.join(os.path.abspath(root), "")  # noqa: PTH100, PTH118 (links stay as typed)
@@ -140,7 +141,7 @@ def unlisted(entries: Sequence[Entry], root: Path) -> list[str]:
 
 
 def images_under(root: Path, deep: bool = True) -> Iterator[str]:
-    """The paths of images from `root`. The walk is cut short, as `root` may be a home folder."""
+    """Yield relative paths of images. The walk has a limit, since `root` may be a home folder."""
     seen = 0
     for folder, inner, files in os.walk(root):
         inner[:] = sorted(name for name in inner if deep and not is_hidden(name))

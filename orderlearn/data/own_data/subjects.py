@@ -1,4 +1,4 @@
-"""Subjects as people type them: in either letter case, or only once for several rows."""
+"""Cleaning the subject column, whose ids may vary in case or be typed once for several rows."""
 
 from itertools import groupby
 
@@ -10,7 +10,7 @@ FEWEST_BLOCKS = 3
 
 
 def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    """Give each subject one spelling, and return what the user should know about it."""
+    """Give each subject one spelling and fill in blanks. Return the entries and notes on this."""
     if not any(entry.subject for entry in entries):
         return entries, []
     first: dict[str, str] = {}
@@ -43,10 +43,10 @@ def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
 
 
 def _filled_down(entries: list[Entry], subjects: list[str]) -> list[str]:
-    """In a table typed subject by subject, an empty cell means "as above".
+    """Fill each blank subject from the row above, if the table was typed subject by subject.
 
     Such a table has each subject in one block, and most blocks end in empty cells. If the guess is
-    wrong, some unrelated images stay on one side of the split, which does no harm.
+    wrong, some unrelated images stay in the same split, which does no harm.
     """
     blocks = [subject for subject, _ in groupby(filter(None, subjects))]
     if len(blocks) < FEWEST_BLOCKS or len(blocks) > len(set(blocks)):
@@ -55,7 +55,7 @@ def _filled_down(entries: list[Entry], subjects: list[str]) -> list[str]:
     above = None
     for at, entry in enumerate(entries):
         if entry.subject:
-            above = at if subjects[at] else None  # "NA" says that the subject is unknown
+            above = at if subjects[at] else None  # "NA" says that the subject is unknown.
         elif above is not None and entry.split in ("", entries[above].split):
             followers[subjects[above]].append(at)
     if 2 * sum(map(bool, followers.values())) <= len(blocks):

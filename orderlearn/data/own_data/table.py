@@ -7,43 +7,43 @@ from decimal import Decimal
 
 from orderlearn.data.own_data.entries import folded
 
-Row = tuple[str, list[str]]  # its place, such as "line 7", and its cells
+Row = tuple[str, list[str]]  # Where the row came from, such as "line 7", and its cells.
 
 
 @dataclass
 class Table:
-    names: list[str]  # all blank if there is no header
+    names: list[str]  # The names are all blank if there is no header.
     rows: list[Row]
-    separator: str = ""  # between the cells of a text table
-    unreadable: dict[int, str] = field(default_factory=dict)  # the type of each column of bytes
+    separator: str = ""  # The delimiter, if this is a text table.
+    unreadable: dict[int, str] = field(default_factory=dict)  # The types of the unread columns.
 
     def column(self, at: int | None) -> list[str]:
-        """The cells of a column. Those of a column that is not there are blank."""
+        """Return the cells of a column, or blanks if the column does not exist."""
         return [cells[at] if at is not None and at < len(cells) else "" for _, cells in self.rows]
 
     def title(self, at: int) -> str:
-        """The column as a message names it."""
+        """Return the column's name for use in a message."""
         return repr(self.names[at]) if self.names[at] else f"column {at + 1}"
 
     def argument(self, at: int) -> str:
-        """The column as an option names it, safe to paste into a shell."""
+        """Return the column's name, or its number if the name is not safe to paste into a shell."""
         name = self.names[at]
         return name if re.fullmatch(r"[^\W\d]\w*", name) else str(at + 1)
 
 
 def text_rows(rows: Iterable[tuple[str, Sequence[object]]]) -> list[Row]:
-    """The rows that are not empty, with their cells as text."""
+    """Convert the cells to text, and drop the empty rows."""
     texts = ((place, [cell_text(cell) for cell in cells]) for place, cells in rows)
     return [row for row in texts if any(row[1])]
 
 
 def cell_text(cell: object) -> str:
-    """A cell as it was typed. Spreadsheets and data frames store 7 as 7.0, and a blank as NaN."""
+    """Return a cell as it was typed. Spreadsheets and pandas store 7 as 7.0, and a blank as NaN."""
     if isinstance(cell, float | Decimal):
         return "" if cell != cell else str(float(cell)).removesuffix(".0")
-    return "" if cell is None else str(cell).rstrip("\0").strip()  # fixed-width exports pad
+    return "" if cell is None else str(cell).rstrip("\0").strip()  # Some exports pad with NULs.
 
 
 def plain(name: str) -> str:
-    """A column's name without case or punctuation, so that "Patient ID" equals "patient_id"."""
+    """Strip case and punctuation from a column's name, so "Patient ID" equals "patient_id"."""
     return re.sub(r"[\W_]", "", folded(name))

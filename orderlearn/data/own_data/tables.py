@@ -1,4 +1,4 @@
-"""From a table's file to its entries, each with the image file that it names."""
+"""Reading a table of any supported format into entries, and finding each entry's image file."""
 
 import os
 import re
@@ -18,7 +18,8 @@ from orderlearn.data.own_data.search import ImageFinder, unlisted
 from orderlearn.data.own_data.table import Table
 
 MAX_TABLE_BYTES = 500_000_000
-WRAPPED_NUMBER = re.compile(r'\[\{"(?:rating|number)": ?"?([^,"]*)"?\}\]')  # from Label Studio
+# Label Studio exports a numeric label in this wrapper.
+WRAPPED_NUMBER = re.compile(r'\[\{"(?:rating|number)": ?"?([^,"]*)"?\}\]')
 
 
 def read_table(path: Path, layout: Layout, order: Order) -> Listing:
@@ -37,7 +38,7 @@ def read_table(path: Path, layout: Layout, order: Order) -> Listing:
 
 
 def read_image_column(path: Path, layout: Layout) -> tuple[Table, list[Entry]]:
-    """The table, and an entry without a label for each row that names an image."""
+    """Return the table, and an entry without a label for each row that names an image."""
     finder = ImageFinder(path, layout.images)
     table = _cells(path, finder)
     check_widths(table, None)

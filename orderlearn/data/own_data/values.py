@@ -1,4 +1,4 @@
-"""Numbers and splits, from the text that people type for them."""
+"""Parsing labels and split names from the text that people type."""
 
 import math
 import re
@@ -24,7 +24,7 @@ def is_number(text: str) -> bool:
 
 
 def side_named(text: str) -> str:
-    """The side of the split that a cell or a folder names, or "" if it names none.
+    """Return the split that a cell or a folder names, or "" if it names none.
 
     >>> side_named("Training set"), side_named("val2017"), side_named("valley")
     ('train', 'validation', '')
@@ -44,7 +44,7 @@ def split_of(entry: Entry) -> str:
 
 
 def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]:
-    """The number in each label that is not missing. `unsure_marks` may group thousands."""
+    """Parse the labels that are not blank. `unsure_marks` could be thousands separators."""
     numbers = {text: number_in(text) for text in places if not is_blank(text)}
     names = [text for text, number in numbers.items() if not math.isfinite(number)]
     if names:
@@ -59,7 +59,7 @@ def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]
 
 
 def number_in(text: str) -> float:
-    """The number that the text is, or NaN."""
+    """Parse a number with a decimal point or comma, or return NaN."""
     return float(text.replace(",", ".").replace("−", "-")) if is_number(text) else math.nan
 
 

@@ -1,1 +1,1 @@
-"""Repairing labels, and choosing which images train, validate and test."""
+"""Repairing labels, and splitting a dataset into training, validation and test sets ("sides")."""

@@ -6,7 +6,7 @@ from orderlearn.core.errors import UserError
 
 
 def balanced_set(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Equally many images of each group, with ages as uniform as the data allow."""
+    """Sample equally many images of each group, with ages as uniform as the data allow."""
     rows = rows[rows["group"] != ""].sample(frac=1, random_state=seed)
     if rows.empty:
         raise UserError("A balanced set needs images whose group is known")

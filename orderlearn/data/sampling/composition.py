@@ -1,4 +1,4 @@
-"""Where a split's images come from (Table 1)."""
+"""Counting a split's images by their source dataset, race and gender (the paper's Table 1)."""
 
 import pandas as pd
 
@@ -6,7 +6,7 @@ CELL = ["source", "race", "gender"]
 
 
 def composition(sampled: pd.DataFrame, available: pd.DataFrame) -> pd.DataFrame:
-    """For each source, race and gender: how many images were `sampled`, of those `available`."""
+    """Count the `sampled` and the `available` images of each source, race and gender."""
     counts = {
         "sampled": sampled.drop_duplicates("image").groupby(CELL).size(),
         "available": available.groupby(CELL).size(),

@@ -1,4 +1,4 @@
-"""The column `picture`, which is equal for exact and near copies."""
+"""Adding the column `picture`, an id that all exact and near copies of an image share."""
 
 from collections.abc import Sequence
 
@@ -10,9 +10,9 @@ from orderlearn.data.sampling.units import linked
 
 
 def with_pictures(given: pd.DataFrame, crops: Sequence[bytes]) -> pd.DataFrame:
-    """Name each picture by the lowest `digest` among its copies, or "" if nothing was read.
+    """Add `fingerprint`, and `picture`: the lowest `digest` among the copies, or "" if unread.
 
-    `given["row"]` is each image's place among the `crops`.
+    `given["row"]` is each image's index into `crops`.
     """
     read = given[given["digest"] != ""]
     near = group_copies(_Selection(crops, read["row"].tolist()), read["image"].tolist())
@@ -27,7 +27,7 @@ def with_pictures(given: pd.DataFrame, crops: Sequence[bytes]) -> pd.DataFrame:
 
 
 class _Selection(Sequence[bytes]):
-    """Some of the crops, which stay on disk until they are asked for."""
+    """A lazy view of some of the crops, which stay on disk until they are needed."""
 
     def __init__(self, crops: Sequence[bytes], rows: list[int]) -> None:
         self._crops, self._rows = crops, rows

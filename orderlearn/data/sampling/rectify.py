@@ -12,7 +12,7 @@ YEAR = pd.Timedelta(days=365.25)
 
 
 def with_crops(manifest: pd.DataFrame, crops: pd.DataFrame) -> pd.DataFrame:
-    """Join labels with what became of each image. `row` is its place among the crops, or -1."""
+    """Join the manifest with each crop's status. `row` is the index of its crop, or -1."""
     rows = manifest.merge(crops.reset_index(names="row"), how="left", on="image")
     unpacked = rows["problem"] != ""
     rows["row"] = rows["row"].mask(unpacked, -1).astype(int)
@@ -23,7 +23,7 @@ def with_crops(manifest: pd.DataFrame, crops: pd.DataFrame) -> pd.DataFrame:
 
 
 def rectify(given: pd.DataFrame, settings: RectifySettings) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The repaired rows, where `problem` marks those to drop, and the list of changes."""
+    """Return the repaired rows, in which `problem` marks those to drop, and a table of changes."""
     repair = _Repair(given)
     for field in ("gender", "race"):
         repair.by_majority(field, "subject", "the person's photos")
@@ -43,7 +43,7 @@ def with_groups(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def majority(values: pd.Series, keys: pd.Series) -> pd.Series:
-    """For each key, its most common value. Keys with a tie are left out."""
+    """Return the most common value for each key. Keys with a tie are left out."""
     votes = pd.DataFrame({"key": keys, "value": values}).value_counts().reset_index()
     top = votes[votes["count"] == votes.groupby("key")["count"].transform("max")]
     return top.drop_duplicates("key", keep=False).set_index("key")["value"]
@@ -55,7 +55,7 @@ class _Repair:
         self.changes: list[pd.DataFrame] = []
 
     def by_majority(self, field: str, key: str, voters: str) -> None:
-        """A tie is not guessed: the value becomes unknown."""
+        """Give rows with the same `key` their most common `field`, or a blank if there is a tie."""
         disputed = self._disputed(field, key)
         winners = majority(disputed[field], disputed[key])
         self._set(field, disputed[key].map(winners).dropna(), f"majority of {voters}")
@@ -63,7 +63,7 @@ class _Repair:
         self._set(field, pd.Series("", tied), f"tie among {voters}")
 
     def ages_from_births(self) -> None:
-        """The birth date goes by majority, else by the mean of dates within a year."""
+        """Settle on one birth date for each person, and recompute the ages from it."""
         self._settle("birth", "subject", YEAR, "the person's birth dates")
         dated = self.rows.dropna(subset=["birth", "taken"])
         birth, taken = dated["birth"].dt, dated["taken"].dt
@@ -81,7 +81,7 @@ class _Repair:
         self.changes.append(pd.DataFrame(dict(zip(CHANGE_COLUMNS, values, strict=True))))
 
     def _settle(self, field: str, key: str, tolerance: object, what: str) -> None:
-        """By majority, else by the mean of values that lie close; else the rows are withheld."""
+        """Resolve conflicts by majority, else by the mean of close values, else drop the rows."""
         disputed = self._disputed(field, key)
         if disputed.empty:
             return
@@ -107,7 +107,7 @@ class _Repair:
             return
         changed = values[values != self.rows.loc[values.index, field]]
         before = self.rows.loc[changed.index]
-        # The list of changes is pushed, and dates of birth are not.
+        # The table of changes is pushed to the DVC remote, so it must not hold dates of birth.
         old, new = ("", "") if field == "birth" else (before[field], changed)
         self.record(before, field, old, new, reason)
         self.rows.loc[changed.index, field] = changed

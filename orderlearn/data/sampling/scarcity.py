@@ -1,4 +1,4 @@
-"""The supplement's few-shot and distribution-shift settings. They thin the training side alone."""
+"""The supplement's few-shot and distribution-shift settings, which shrink only the training set."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from orderlearn.order.ranks import nearest_rank, ranks_of
 
 
 def thin(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
-    """A split's rows that are kept, under the same index."""
+    """Return the rows of a split that these settings keep, with their original index."""
     folds = []
     for _, fold in rows.groupby("fold"):
         kept = fold[fold["side"] == "train"]
@@ -22,13 +22,13 @@ def thin(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
 
 
 def few_shot(training: pd.DataFrame, shots: int, seed: int) -> pd.DataFrame:
-    """At most `shots` images of each rank. With one seed, fewer shots are a subset of more."""
+    """Keep at most `shots` images of each rank. For one seed, fewer shots are a subset of more."""
     rows, classes = _shuffled(training, seed)
     return rows[classes.groupby(classes).cumcount() < shots]
 
 
 def shifted(training: pd.DataFrame, shift: Shift, seed: int) -> pd.DataFrame:
-    """The most populous ranks lose a share of their images, and keep at least one."""
+    """Drop a share of the images of the most populous ranks, keeping at least one of each."""
     rows, classes = _shuffled(training, seed)
     sizes = classes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     count = max(1, round(shift.ranks * len(sizes) / shift.of)) if shift.of else shift.ranks

@@ -6,8 +6,8 @@ from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Range, Settings
 
-THINNED = "thinned.parquet"  # the labels that `shots` or `shift` left out of the first fold
-DATASET_CHANGES = "dataset_changes.parquet"  # a copy for the report, since `labels/` is not pushed
+THINNED = "thinned.parquet"  # The labels that `shots` or `shift` left out of the first fold.
+DATASET_CHANGES = "dataset_changes.parquet"  # The report reads this copy: `labels/` is not pushed.
 
 
 class RectifySettings(Settings):
@@ -17,7 +17,7 @@ class RectifySettings(Settings):
 
 class Shift(Settings):
     ranks: PositiveInt
-    of: PositiveInt | None = None  # scales `ranks` to a dataset with another number of them
+    of: PositiveInt | None = None  # If set, `ranks` is scaled by the dataset's ranks / `of`.
     lose: int = Field(gt=0, le=100)
 
 
@@ -49,4 +49,4 @@ class SplitSettings(Settings):
 
 class Split(SplitSettings):
     dataset: str
-    test: float = Field(0.2, gt=0, lt=1)  # unlike `fit`, a run needs test images
+    test: float = Field(0.2, gt=0, lt=1)  # Unlike `fit`, a run needs test images.

@@ -1,4 +1,4 @@
-"""Splits: for each fold, which images train, validate and test."""
+"""Assigning each image of each fold to a side: the training, validation or test set."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def split(
     settings: SplitSettings,
     repairs: RectifySettings,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows of every fold, and the repairs made to them. `given` has the labels as read."""
+    """Return the rows of every fold, and the repairs made. `given` has the unrepaired labels."""
     keep_together = settings.exclusive or settings.published
     given = given.assign(unit=units(given) if keep_together else np.arange(len(given)))
     rectified = rectified.assign(unit=given["unit"])
@@ -83,7 +83,7 @@ def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSetting
             rows[column] = rows["image"].map(stated).fillna(rows[column]).astype(rows[column].dtype)
     rows["side"] = rows["image"].map(listed["side"]).fillna("")
     rows["group_listed"] = rows["image"].isin(listed["gender"].dropna().index)
-    # Validation comes out of the training list alone, so `extend` leaves these sides as they are.
+    # The validation set comes from the published training list, so `extend` does not change it.
     training = rows[rows["side"] == "train"]
     rows.loc[hold_out(training, settings.validation, settings.seed), "side"] = "validation"
     if not settings.extend:
@@ -91,7 +91,7 @@ def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSetting
     rows = follow_units(rows)
     rest = _complete(rows[(rows["side"] == "") & (rows["problem"] == "")], settings)
     rows = pd.concat([rows[rows["side"] != ""], rest]).sort_index()
-    # An extended split is ours, so it does not inherit the list's leaks.
+    # An extended split need not match the published list, so rows that leak into test are dropped.
     test = rows["side"] == "test"
     return rows[test | ~rows["unit"].isin(rows.loc[test, "unit"])]
 
@@ -119,7 +119,7 @@ def _test_on(rows: pd.DataFrame, test: pd.Series, settings: SplitSettings) -> pd
 
 
 def _complete(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
-    """Give every row a side, holding out the sides that no row has yet."""
+    """Give every row a side, and hold out a test and a validation set if there is none yet."""
     rows = follow_units(rows)
     rows["side"] = rows["side"].replace("", "train")
     for side, share in (("test", settings.test), ("validation", settings.validation)):
@@ -131,7 +131,7 @@ def _complete(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
 def _repair_without_test(
     rows: pd.DataFrame, settings: SplitSettings, repairs: RectifySettings
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Where a unit may span sides, test rows must not vote. They keep their listed labels."""
+    """Repair all labels but the test set's, so that test labels cannot leak into training."""
     test = rows["side"] == "test"
     repaired, changes = rectify(rows[~test], repairs)
     if settings.published and not settings.extend:
@@ -142,7 +142,7 @@ def _repair_without_test(
 def _kept_whole(
     listed: pd.DataFrame, repaired: pd.DataFrame, changes: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Only what cannot be read is dropped, and the groups that a list states stand."""
+    """Undo repairs that alter a published list: keep its readable images and its stated groups."""
     unreadable, stated = listed["status"] == Status.UNREADABLE, listed["group_listed"]
     repaired = repaired.assign(problem=listed["problem"].where(unreadable, ""))
     groups = ["gender", "race", "group"]
@@ -159,7 +159,7 @@ def _select(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
     if settings.labels:
         rows = rows[rows["label"].between(*settings.labels)]
     if settings.balanced:
-        # Side by side, so that no test label decides what is trained on.
+        # Each side is balanced separately, so that no test label affects the training set.
         sides = [balanced_set(side, settings.seed) for _, side in rows.groupby("side")]
         rows = pd.concat(sides).sort_index()
     return rows

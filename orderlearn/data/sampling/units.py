@@ -1,4 +1,4 @@
-"""Units: the images that must stay on one side, being of one person or copies of one picture."""
+"""A unit is a set of images of one person or one picture, which a split must keep together."""
 
 import numpy as np
 import pandas as pd
@@ -7,17 +7,17 @@ from scipy.sparse.csgraph import connected_components
 
 
 def pictures(rows: pd.DataFrame) -> pd.Series:
-    """What copies share: `picture`, or `digest` where near copies have not been looked for."""
+    """Return the id that copies share: `picture`, or `digest` if near copies were not searched."""
     return rows["picture" if "picture" in rows else "digest"]
 
 
 def units(rows: pd.DataFrame) -> pd.Series:
-    """Number the units. Two people who share a picture are one unit."""
+    """Give each row the number of its unit. Two people who share a picture are one unit."""
     return pd.Series(linked([rows["subject"].to_numpy(), pictures(rows).to_numpy()]), rows.index)
 
 
 def linked(columns: list[np.ndarray]) -> np.ndarray:
-    """Number the groups of rows that equal values connect, in any column. "" connects nothing."""
+    """Number the connected groups of rows that share a non-empty value in any of the columns."""
     index = np.arange(len(columns[0]))
     firsts = [
         np.where(keys != "", pd.Series(index).groupby(keys).transform("first"), index)
@@ -29,7 +29,7 @@ def linked(columns: list[np.ndarray]) -> np.ndarray:
 
 
 def follow_units(rows: pd.DataFrame) -> pd.DataFrame:
-    """A row without a side joins the rest of its unit."""
+    """Give each row without a side the side of the other rows of its unit."""
     rows = rows.copy()
     for side in ("test", "validation", "train"):
         joins = (rows["side"] == "") & rows["unit"].isin(rows.loc[rows["side"] == side, "unit"])
@@ -38,13 +38,13 @@ def follow_units(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def in_label_order(rows: pd.DataFrame, seed: int) -> np.ndarray:
-    """The units by mean label, with ties in random order, so every nth is a stratified sample."""
+    """Sort the units by mean label, with ties shuffled, so every nth is a stratified sample."""
     means = rows.groupby("unit", sort=False)["label"].mean()
     return means.sample(frac=1, random_state=seed).sort_values(kind="stable").index.to_numpy()
 
 
 def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
-    """The rows of about `share` of the units, spread over the labels."""
+    """Return the index of the rows of about `share` of the units, stratified by label."""
     ordered = in_label_order(rows, seed)
     count = min(max(1, round(share * len(ordered))), len(ordered) - 1) if share else 0
     if count < 1:
@@ -55,7 +55,7 @@ def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
 
 
 def leaks(rows: pd.DataFrame, key: str, side: str = "test") -> pd.Series:
-    """Which rows of `side` share their `subject`, `picture` or `digest` with another side."""
+    """Mark the rows of `side` whose `subject`, `picture` or `digest` is on another side too."""
     own = rows["side"] == side
     return own & (rows[key] != "") & rows[key].isin(rows.loc[~own, key])
 

@@ -1,4 +1,4 @@
-"""The data: the balanced set's sources (Table 1), repaired labels, dropped images and leaks."""
+"""The audit of the data: its sources (Table 1), repaired labels, dropped images and leaks."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.aggregates import Aggregates, DatasetAudit
 from orderlearn.reproduce.results.lookup import Lookup, Row, published
 
-Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # sampled and available
+Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # The sampled and available images.
 ALL = "All"
 SIDES = ("train", "validation", "test")
 LEAKS = {"picture": "By picture", "exactly": "Of those, exact", "person": "By person"}
@@ -28,7 +28,7 @@ def table_1(runs: Lookup) -> Table:
             for gender, counts in zip(GENDERS, both, strict=True)
         }
     )
-    # Any run on the split can say what its data are, or why it is missing.
+    # Any run on the split can supply the description of its data, or the reason it is missing.
     on_split = [run for run in runs.plan.runs if runs.plan.split_of(run) == "balanced"]
     run = min(on_split, key=lambda run: run not in runs.found.runs, default="ch1")
     keys = dict.fromkeys([*theirs, *(key for key, (sampled, _) in counts.items() if sampled)])

@@ -26,8 +26,8 @@ from orderlearn.reproduce.results.gather import Results
 from orderlearn.reproduce.results.lookup import Lookup, Records
 from orderlearn.reproduce.results.run_record import first_trial
 
-EXAMPLES = 9  # successes, and as many failures
-SAMPLES = 8  # of each grade
+EXAMPLES = 9  # Figure 9 shows this many successes, and as many failures.
+SAMPLES = 8  # Figures S2 and S3 show this many images of each grade.
 MAX_CHAINS = 12
 PANELS = {
     "(a) Zero-shot": "zero_shot",
@@ -42,7 +42,7 @@ TITLES = {
     "S2": "Urban photos of each grade of CrowdBeauty.",
     "S3": "Historical colour images of each decade.",
 }
-Crops = Callable[[str], bytes]  # reads an image's crop by its name or digest
+Crops = Callable[[str], bytes]  # Reads an image's crop by its name or digest.
 Drawing = Callable[[Result, Crops], Plot]
 
 
@@ -78,7 +78,7 @@ def galleries(runs: Lookup, results: Results, data: Path) -> Iterator[Figure]:
 
 
 def _figure_3(runs: Lookup, results: Results) -> Figure:
-    """The paper uses 1CH, but any comparator can show the rule."""
+    """Draw Figure 3. The paper uses the one-chain model (1CH), but any comparator will do."""
     title = "Figure 3. The consistency of two candidates θ′ under the MC rule."
     preferred = (runs.resolve("ch1"), *runs.headline, *results)
     if not (run := next((run for run in preferred if run in results), None)):
@@ -99,7 +99,7 @@ def _figure_s1(runs: Lookup, results: Results) -> Figure:
     spaces = {run: result.space for run, result in results.items() if result.space}
 
     def draw(records: Records) -> Plot:
-        from sklearn.manifold import TSNE  # slow to import
+        from sklearn.manifold import TSNE  # scikit-learn is slow to import.
 
         plot = new_plot(2)
         panels = plot.subplots(1, len(PANELS))
@@ -122,7 +122,7 @@ def _figure_s1(runs: Lookup, results: Results) -> Figure:
 
 
 def _example(result: Result) -> tuple[pd.Series, pd.DataFrame]:
-    """The example image's row of predictions, and the references that it was compared with."""
+    """Return the example image's prediction, and the references that it was compared with."""
     assert result.example is not None
     card, (image, comparisons) = result.order_card, result.example
     row = first_trial(result.test).set_index("image", drop=False).loc[image]

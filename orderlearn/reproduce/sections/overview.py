@@ -1,4 +1,4 @@
-"""The runs themselves: the headline, every run, their CS curves and where their errors lie."""
+"""The overview of the runs: headline results, all runs, CS curves and error breakdowns."""
 
 from collections.abc import Collection, Iterator
 
@@ -13,7 +13,7 @@ from orderlearn.reproduce.results.lookup import SCORES, Lookup
 
 # Beside the headline runs, the comparisons of Tables 3 and 6 get a curve each.
 CURVES = ("ch1", "ch6", "unsupervised_ch2", "mv_ch1", "fgnet_balanced", "fgnet_mv")
-MAX_CURVES = 6  # in one panel
+MAX_CURVES = 6  # One panel shows at most this many curves.
 
 
 def headline(runs: Lookup) -> Block:

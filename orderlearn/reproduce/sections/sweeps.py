@@ -65,7 +65,7 @@ def end_to_end(runs: Lookup) -> Table:
 
 def _per_class(count: int, score: str, record: RunRecord) -> Cell:
     if count not in record.per_class:
-        return NotRun("The model has fewer references a class: the setting keep says how many.")
+        return NotRun("The model has fewer references per class. The setting `keep` sets how many.")
     return Number(record.per_class[count][score], record.digits + 1 if score == "mae" else 2)
 
 
