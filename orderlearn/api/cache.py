@@ -18,7 +18,7 @@ from orderlearn.core.progress import note
 
 DEFAULT_GB = 10
 KEPT_FITS = 8  # The checkpoints of this many unfinished fits are kept.
-PATIENCE = 20  # Seconds to wait for another run to finish writing.
+LOCK_TIMEOUT = 20  # Seconds to wait for another run to finish writing.
 
 
 def location() -> Path | None:
@@ -63,8 +63,8 @@ class Cache(ExitStack):
                 "sqlite_mmap_size": 0,  # A disk error in a mapped file would kill the process.
             }
             with self._tolerating_failure():
-                folder = _private(self._root, "entries")
-                self._entries = diskcache.Cache(folder, PATIENCE, _BytesOnly, **settings)
+                folder = _private_folder(self._root, "entries")
+                self._entries = diskcache.Cache(folder, LOCK_TIMEOUT, _BytesOnly, **settings)
                 self.callback(self._entries.close)
                 self._entries.cull()  # The limit may have been lowered.
 
@@ -109,7 +109,7 @@ def checkpoint_folder(key: str) -> Iterator[Path | None]:
     with ExitStack() as held:
         folder = None
         if root := location():
-            with suppress(OSError), _checkpoints(root) as parent:  # Timeout is an OSError.
+            with suppress(OSError), _locked_checkpoints(root) as parent:  # Timeout is an OSError.
                 own = parent / digest([key]).hex()[:32]
                 held.enter_context(FileLock(f"{own}.lock", timeout=0))
                 own.mkdir(exist_ok=True)
@@ -122,16 +122,16 @@ def checkpoint_folder(key: str) -> Iterator[Path | None]:
 
 def clear(root: Path) -> None:
     """Delete everything but the checkpoints of running fits."""
-    with _checkpoints(root) as parent:
+    with _locked_checkpoints(root) as parent:
         _prune(parent, 0)
     remove(root / "entries")
 
 
 @contextmanager
-def _checkpoints(root: Path) -> Iterator[Path]:
+def _locked_checkpoints(root: Path) -> Iterator[Path]:
     """Lock the checkpoints' parent folder, so that unused lock files can be deleted safely."""
-    parent = _private(root, "checkpoints")
-    with FileLock(f"{parent}.lock", timeout=PATIENCE):
+    parent = _private_folder(root, "checkpoints")
+    with FileLock(f"{parent}.lock", timeout=LOCK_TIMEOUT):
         yield parent
 
 
@@ -144,7 +144,7 @@ def _prune(parent: Path, keep: int) -> None:
             remove(folder.with_suffix(".lock"))
 
 
-def _private(root: Path, name: str) -> Path:
+def _private_folder(root: Path, name: str) -> Path:
     """Create a folder inside the cache, which only this user can enter."""
     root.mkdir(0o700, parents=True, exist_ok=True)
     root.chmod(0o700)

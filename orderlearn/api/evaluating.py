@@ -11,7 +11,7 @@ from orderlearn.evaluation.result import Result
 from orderlearn.methods.method import Method
 
 
-def evaluated(
+def evaluate_rows(
     network: Method, reader: Preprocessor, rows: pd.DataFrame
 ) -> tuple[Result, pd.DataFrame]:
     """Return the result, and the `image` and `reason` of each row that was not scored."""

@@ -18,7 +18,7 @@ from orderlearn.report.explanation import draw_explanation, references_in_use
 class Explainer:
     def __init__(self, card: OrderCard, out: Path, references: Path | None, layout: Layout) -> None:
         self.card, self.out = card, out
-        self.pictures = _pictures(card, references, layout) if references else {}
+        self.pictures = _reference_crops(card, references, layout) if references else {}
         out.mkdir(parents=True, exist_ok=True)
 
     def draw(
@@ -34,7 +34,7 @@ class Explainer:
             raise UserError(f"Cannot write {file}: {error.strerror}") from None
 
 
-def _pictures(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]:
+def _reference_crops(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]:
     """Find the references among the images of the table or folder that the model was fit on."""
     wanted, alignment = set(references_in_use(card)["image"]), card.preprocessing.alignment
     folder = source.parent if source.is_file() else source

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from orderlearn.api.cache import checkpoint_folder
-from orderlearn.api.holding_out import hold_out, sampled
+from orderlearn.api.holding_out import hold_out, subsample
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
@@ -28,7 +28,7 @@ from orderlearn.models.card import Preprocessing
 from orderlearn.models.trials import Trial
 from orderlearn.training.settings import MethodSettings
 
-FEWEST_IMAGES = 10
+MIN_IMAGES = 10
 
 
 def fit(
@@ -50,7 +50,7 @@ def fit(
         # A user who sets the scale has looked at the labels.
         has_scale = chosen.scale is not None or chosen.tau is not None
         refuse_missing_codes(labelled.rows, chosen.keep_outliers or has_scale, chosen.faces)
-    used = sampled(labelled.rows, chosen.sample, chosen.seed)
+    used = subsample(labelled.rows, chosen.sample, chosen.seed)
     task = chosen.task(_training_labels(used, chosen).to_numpy(), labelled.grades)
     settings = chosen.settings(task)
 
@@ -76,8 +76,8 @@ def fit(
 def _training_labels(rows: pd.DataFrame, options: FitOptions) -> pd.Series:
     """Return the labels that may be trained on. Too few are refused before any image is read."""
     rows = rows[rows["split"].isin(["", "train"])]
-    if len(rows) < FEWEST_IMAGES:
-        raise UserError(f"fit needs at least {FEWEST_IMAGES} images to train on, not {len(rows)}")
+    if len(rows) < MIN_IMAGES:
+        raise UserError(f"fit needs at least {MIN_IMAGES} images to train on, not {len(rows)}")
     if rows["label"].nunique() < 2:
         raise UserError("All the images have the same label, so there is no order to learn")
     if options.chains == "group" and rows.loc[rows["group"] != "", "group"].nunique() < 2:

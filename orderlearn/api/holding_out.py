@@ -12,7 +12,7 @@ from orderlearn.data.sampling.splits import split
 from orderlearn.data.sampling.units import leaks
 
 
-def sampled(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
+def subsample(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
     """Keep the test rows, and a sample of `count` other rows that is stratified by label."""
     fitted = rows[rows["split"] != "test"]
     if count is None or count >= len(fitted):
@@ -34,11 +34,11 @@ def hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
     name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
     if repaired := (changes["field"] == "label").sum():
         note(f"{repaired:,} copies of a picture took the label that most of its copies have")
-    _describe(rows)
+    _describe_split(rows)
     return rows
 
 
-def _describe(rows: pd.DataFrame) -> None:
+def _describe_split(rows: pd.DataFrame) -> None:
     sides = rows["side"].value_counts()
     if "validation" not in sides:
         raise UserError("No image can be held out: each shares a subject or picture with training")

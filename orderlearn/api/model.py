@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api.adapting import adapted
-from orderlearn.api.evaluating import evaluated
+from orderlearn.api.evaluating import evaluate_rows
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.options import TableOptions
 from orderlearn.api.outputs import check_out, writing
@@ -130,7 +130,7 @@ class Model:
             if rows.empty:
                 raise UserError(f"{labels} has a split column, but no test row to score")
             note(f"Scoring the {len(rows):,} test rows")
-        result, left_out = evaluated(self._network, self._preprocessor, rows)
+        result, left_out = evaluate_rows(self._network, self._preprocessor, rows)
         if out is not None:
             from orderlearn.report.model_report import write_model_report
 

@@ -20,7 +20,7 @@ from orderlearn.training.settings import MethodSettings
 SIGLIPS = (DEFAULT_ENCODER, SIGLIP)
 DEGRADE_EVERY = 8
 MIN_STEPS = 300  # An epoch over a hundred images is one step, which is too few to learn from.
-FOR_METHODS = {"chains", "scale", "tau", "epochs", "lr"}
+METHOD_OPTIONS = {"chains", "scale", "tau", "epochs", "lr"}
 
 
 class TableOptions(Layout):
@@ -70,16 +70,18 @@ class FitOptions(TableOptions, extra="allow"):
         method = registry.method(self.method)
         known = method.settings_type.model_fields.keys() - {"seeds"}
         given = self.model_dump(
-            include={*FOR_METHODS, *(self.model_extra or ())}, exclude_none=True
+            include={*METHOD_OPTIONS, *(self.model_extra or ())}, exclude_none=True
         )
-        usual = {key: value for key, value in self._schedule(task).items() if key in known}
-        values = method.choose_settings(task, usual | given | {"method": self.method})
+        defaults = {
+            key: value for key, value in self._training_defaults(task).items() if key in known
+        }
+        values = method.choose_settings(task, defaults | given | {"method": self.method})
         if key := min(values.keys() - known, default=None):
             hint = suggestion(key, {*known, *type(self).model_fields} - {key})
             raise UserError(f"{key} is no option of the method {self.method}{hint}")
         return method.settings_type.parse(values)
 
-    def _schedule(self, task: Task) -> dict[str, Any]:
+    def _training_defaults(self, task: Task) -> dict[str, Any]:
         """Adjust the training defaults, which were tuned for SigLIP on large datasets."""
         values: dict[str, Any] = {} if self.epochs else {"min_steps": MIN_STEPS}
         if task.encoder.encoder not in SIGLIPS:

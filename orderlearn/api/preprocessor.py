@@ -71,7 +71,7 @@ class Preprocessor:
         with Cache() as cache:
             key = digest([self._encoder_key, "checksum"])
             checksum = cache.get(key) or cache.put(key, str(self._encoder.checksum).encode())
-        return self._checked(float(checksum))
+        return self._with_checksum(float(checksum))
 
     def crops(self, paths: Iterable[Path]) -> Iterator[Crop]:
         return align(((read_file(path), False) for path in paths), self._settings.alignment)
@@ -79,7 +79,7 @@ class Preprocessor:
     def inputs(self, crops: Iterable[bytes]) -> Inputs:
         if self._settings.encoder.trained:
             return Inputs(self._settings, list(crops))
-        return Inputs(self._checked(self._encoder.checksum), self._encoder(crops))
+        return Inputs(self._with_checksum(self._encoder.checksum), self._encoder(crops))
 
     def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> Dataset:
         """Crop and encode labelled images through the cache, and report the unusable ones."""
@@ -93,7 +93,7 @@ class Preprocessor:
             name_skipped(given)
             if (given["problem"] != "").all():
                 raise UserError("None of the images can be used")
-            _name_remarks(index)
+            _note_remarks(index)
             if preprocessing.encoder.trained:
                 inputs = Inputs(preprocessing, crops)
             else:
@@ -108,10 +108,10 @@ class Preprocessor:
     @cached_property
     def _encoder(self) -> FrozenEncoder:
         encoder = FrozenEncoder(self._settings.encoder)
-        self._checked(encoder.checksum)
+        self._with_checksum(encoder.checksum)
         return encoder
 
-    def _checked(self, checksum: float) -> Preprocessing:
+    def _with_checksum(self, checksum: float) -> Preprocessing:
         """Record the checksum if there is none yet, and otherwise refuse other weights."""
         if self._settings.checksum is None:
             self._settings = self._settings.model_copy(update={"checksum": checksum})
@@ -132,12 +132,12 @@ class Preprocessor:
         elif name != "small" and not re.fullmatch("[0-9a-f]{40}", settings.revision or ""):
             weights = [self._encoder.checksum]  # The weights behind a branch or a tag can change.
         return digest(
-            [CODE, _arithmetic(), settings.model_dump(exclude={"degrade_every"}), weights]
+            [CODE, _hardware_key(), settings.model_dump(exclude={"degrade_every"}), weights]
         )
 
     def _cached_crops(self, cache: Cache, paths: Iterable[Path]) -> Iterator[Crop]:
         alignment = self._settings.alignment
-        context = digest([CODE, _arithmetic(), alignment.model_dump()])
+        context = digest([CODE, _hardware_key(), alignment.model_dump()])
         for files in batched(map(read_file, paths), BATCH):
             keys = [digest([context, file]) for file in files]
             entries = [cache.get(key) for key in keys]
@@ -198,7 +198,7 @@ class _CropFile(Sequence[bytes]):
         return self._bytes[self._ends[row] : self._ends[row + 1]]
 
 
-def _arithmetic() -> tuple[object, ...]:
+def _hardware_key() -> tuple[object, ...]:
     """Describe the hardware, which decides the kernels and so the last bits of the results."""
     gpu = hardware.device().type == "cuda" and torch.cuda.get_device_name()
     cpu = torch.backends.cpu.get_cpu_capability()
@@ -222,7 +222,7 @@ def name_skipped(rows: pd.DataFrame) -> None:
         note(f"Skipped {count}, {problem}: {some(named['image'], 10)}")
 
 
-def _name_remarks(index: pd.DataFrame) -> None:
+def _note_remarks(index: pd.DataFrame) -> None:
     """Report the remarks on usable images, such as that a file has further pages."""
     for remark, named in index[index["status"] == Status.OK].groupby("reason")["image"]:
         if remark:

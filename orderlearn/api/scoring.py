@@ -16,7 +16,7 @@ from orderlearn.methods.seen import Role
 from orderlearn.models.card import Card
 from orderlearn.order.defaults import cs_tolerance
 
-FEWEST_PEOPLE = 5  # A bootstrap over fewer people gives no useful interval.
+MIN_PEOPLE = 5  # A bootstrap over fewer people gives no useful interval.
 
 
 def score(card: Card, predictions: pd.DataFrame) -> Result:
@@ -43,8 +43,8 @@ def already_seen(network: Method, dataset: Dataset, roles: Sequence[Role]) -> pd
 
 def describe(title: str, scores: dict[str, Any]) -> str:
     low, high = scores["mae_interval"]
-    sure = low < high and (scores["people"] or scores["n"]) >= FEWEST_PEOPLE
-    interval = f" (95% interval {low:.4g} to {high:.4g})" if sure else ""
+    has_interval = low < high and (scores["people"] or scores["n"]) >= MIN_PEOPLE
+    interval = f" (95% interval {low:.4g} to {high:.4g})" if has_interval else ""
     people = f" of {scores['people']:,} subjects" if scores["people"] else ""
     verdict = "" if scores["mae"] < scores["median_mae"] else " The model does no better."
     return (

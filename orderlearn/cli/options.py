@@ -13,7 +13,7 @@ Decorator = Callable[[Any], Any]
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def together(*decorators: Decorator) -> Decorator:
+def stacked(*decorators: Decorator) -> Decorator:
     def apply(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -40,17 +40,17 @@ def _column(role: str, more: str = "") -> Decorator:
     return click.option(f"--{role}-column", metavar="NAME", help=f"The {role}'s column{more}.")
 
 
-model_options = together(
+model_options = stacked(
     click.argument("model", type=click.Path(exists=True, file_okay=False)),
     click.option(
         "--encoder", metavar="DIR", type=PATH, help="Where the model's encoder has moved to."
     ),
 )
-image_options = together(
+image_options = stacked(
     _column("image"),
     click.option("--images", metavar="DIR", type=PATH, help="The folder of a table's images."),
 )
-labels_options = together(
+labels_options = stacked(
     click.argument("labels", type=click.Path(exists=True)),
     image_options,
     _column("label"),

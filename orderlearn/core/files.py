@@ -21,7 +21,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
     The draft has a fixed name, so the next run clears what a killed one left.
     """
     draft = path.with_name(f"{path.name}.draft")
-    with _drafting(draft):
+    with _cleaning_up(draft):
         yield draft
         flush(draft)
         draft.replace(path)
@@ -34,7 +34,7 @@ def adding_to(folder: Path) -> Iterator[Path]:
     Other files in `folder` stay. A lock makes a second run wait until the first is done.
     """
     scratch = folder / f"{TEMPORARY}draft"
-    with taking_turns(folder), _drafting(scratch):
+    with locked_folder(folder), _cleaning_up(scratch):
         scratch.mkdir()
         yield scratch
         flush(scratch)
@@ -42,7 +42,7 @@ def adding_to(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _drafting(draft: Path) -> Iterator[None]:
+def _cleaning_up(draft: Path) -> Iterator[None]:
     remove(draft)
     try:
         yield
@@ -69,7 +69,7 @@ def move_into(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def taking_turns(folder: Path) -> Iterator[None]:
+def locked_folder(folder: Path) -> Iterator[None]:
     """Create `folder`, and wait until no other run is writing to it."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / LOCK):

@@ -8,7 +8,7 @@ from datetime import timedelta
 from orderlearn.core.errors import UserError
 
 # The timeout is long because the other processes wait while the first hashes inputs or writes.
-PATIENCE = timedelta(hours=12)
+BARRIER_TIMEOUT = timedelta(hours=12)
 
 
 def launched() -> bool:
@@ -46,7 +46,7 @@ def process_group() -> Iterator[None]:
             raise UserError("ORDERLEARN_LAUNCHER starts more processes than there are GPUs")
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     backend = "nccl" if torch.cuda.is_available() else "gloo"
-    torch.distributed.init_process_group(backend, timeout=PATIENCE)
+    torch.distributed.init_process_group(backend, timeout=BARRIER_TIMEOUT)
     yield
     wait_for_all()
     torch.distributed.destroy_process_group()

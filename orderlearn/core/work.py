@@ -69,7 +69,7 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
         if keep:
             (folder / FINISHED).touch()
         else:
-            _forget(folder)
+            _delete_work(folder)
 
 
 def forget_finished(root: Path, before: float) -> None:
@@ -78,10 +78,10 @@ def forget_finished(root: Path, before: float) -> None:
         # A folder that is locked, or whose marker has gone, is in use again.
         with suppress(Timeout, FileNotFoundError), locked(_lock_of(marker.parent), wait=False):
             if marker.stat().st_mtime <= before:
-                _forget(marker.parent)
+                _delete_work(marker.parent)
 
 
-def _forget(folder: Path) -> None:
+def _delete_work(folder: Path) -> None:
     remove(folder / "key")  # The key goes first, so a half-deleted folder is never resumed.
     remove(folder)
 
@@ -92,13 +92,13 @@ def _lock_of(folder: Path) -> Path:
 
 
 @contextmanager
-def exclusive_lock(lock: Path, rival: str) -> Iterator[None]:
-    """Hold a lock, or stop with the message `rival` if another run holds it."""
+def exclusive_lock(lock: Path, message: str) -> Iterator[None]:
+    """Hold a lock, or stop with the message `message` if another run holds it."""
     with ExitStack() as held:
         try:
             held.enter_context(locked(lock, wait=False))
         except Timeout:
-            raise UserError(f"{rival}. Wait for it, or stop it.") from None
+            raise UserError(f"{message}. Wait for it, or stop it.") from None
         yield
 
 

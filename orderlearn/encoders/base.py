@@ -34,8 +34,8 @@ class Encoder(nn.Module):
 
     def trade_precision(self, size: int) -> None:
         """Quantize the network for speed on a CPU. It cannot be trained afterwards."""
-        blots = 255 * torch.rand(1, 3, 8, 8, generator=torch.Generator())
-        quantize(self, interpolate(blots, size, mode="bilinear"))
+        probe = 255 * torch.rand(1, 3, 8, 8, generator=torch.Generator())
+        quantize(self, interpolate(probe, size, mode="bilinear"))
 
     def checksum(self) -> float:
         """Return the sum of the squared weights, which does not depend on their names."""

@@ -27,14 +27,14 @@ def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
         shutil.copyfile(aligned / "crops.arrow", work.out / "crops.arrow")
         return
     pack, encoder = Pack(aligned / "crops.arrow"), FrozenEncoder(settings)
-    _cache("features", encoder, pack.__getitem__, len(pack), work)
+    _write_npy("features", encoder, pack.__getitem__, len(pack), work)
     if rows := settings.degraded_rows(len(pack)):
-        _cache("degraded", encoder, lambda place: degraded(pack[rows[place]]), len(rows), work)
+        _write_npy("degraded", encoder, lambda place: degraded(pack[rows[place]]), len(rows), work)
     if is_first():
         (work.out / "checksum.txt").write_text(f"{encoder.checksum:.9g}")
 
 
-def _cache(
+def _write_npy(
     name: str, encoder: FrozenEncoder, crop: Callable[[int], bytes], count: int, work: Work
 ) -> None:
     def write(rows: range, path: Path) -> None:

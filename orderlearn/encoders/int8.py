@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from orderlearn.core.hardware import gains_from_bf16
 from orderlearn.encoders import onednn
 
-MOST_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
+MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
 
 
 class Int8Linear(nn.Module):
@@ -53,11 +53,11 @@ def quantize(network: nn.Module, probe: Tensor) -> None:
     """
     faster: dict[nn.Module, nn.Module] = {}
 
-    def judge(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
+    def choose_replacement(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
         rounded, exact = Int8Linear(linear), exact.flatten(0, -2)
         errors = rounded(inputs[0]).flatten(0, -2) - exact
         spread = (exact - exact.median(0).values).norm(dim=1)
-        close = (errors.norm(dim=1) / spread).mean() < MOST_ERROR
+        close = (errors.norm(dim=1) / spread).mean() < MAX_ERROR
         faster[linear] = rounded if close else FloatLinear(linear)
 
     lists = [module for module in network.modules() if isinstance(module, nn.ModuleList)]
@@ -66,7 +66,7 @@ def quantize(network: nn.Module, probe: Tensor) -> None:
     }
     with ExitStack() as hooks:
         for linear in linears:
-            hooks.enter_context(linear.register_forward_hook(judge))
+            hooks.enter_context(linear.register_forward_hook(choose_replacement))
         network(probe)
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):

@@ -12,13 +12,13 @@ from orderlearn.encoders.small import SmallEncoder
 def create_encoder(settings: EncoderSettings) -> Encoder:
     """Load `small`, `timm/<model>`, or a Hugging Face name or folder, and try it on an image."""
     with loading(f"the encoder {settings.encoder!r} at {settings.size} px"):
-        encoder = _kind(settings.encoder)(settings).eval()
+        encoder = _encoder_class(settings.encoder)(settings).eval()
         with torch.no_grad():
             encoder.width = encoder(torch.zeros(1, 3, settings.size, settings.size)).shape[1]
     return encoder
 
 
-def _kind(name: str) -> Callable[[EncoderSettings], Encoder]:
+def _encoder_class(name: str) -> Callable[[EncoderSettings], Encoder]:
     if name == "small":
         return SmallEncoder
     # Each library takes seconds to import.

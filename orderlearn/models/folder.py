@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.files import LOCK, TEMPORARY, flush, remove, taking_turns
+from orderlearn.core.files import LOCK, TEMPORARY, flush, locked_folder, remove
 from orderlearn.models.card import CARD, WEIGHTS
 
 
@@ -20,15 +20,15 @@ def write_model(folder: Path, card_json: str, weights: bytes) -> None:
     pending = _pending(folder, hashlib.sha256(weights).hexdigest())
     draft = folder / f"{TEMPORARY}file"
     try:
-        with taking_turns(folder):
-            _settle(folder)
+        with locked_folder(folder):
+            _finish_pending(folder)
             try:
                 for path, content in ((pending, weights), (folder / CARD, card_json.encode())):
                     draft.write_bytes(content)
                     flush(draft)
                     draft.replace(path)
             finally:
-                _settle(folder)
+                _finish_pending(folder)
     except OSError as error:
         raise UserError(f"Cannot write to {folder}: {error.strerror}") from None
 
@@ -48,7 +48,7 @@ def _pending(folder: Path, sha256: str | None) -> Path:
     return folder / f"{TEMPORARY}{sha256}"
 
 
-def _settle(folder: Path) -> None:
+def _finish_pending(folder: Path) -> None:
     """Give pending weights their final name if the card names them, and delete other leftovers."""
     card = (folder / CARD).read_bytes() if (folder / CARD).exists() else b""
     for path in set(folder.glob(f"{TEMPORARY}*")) - {folder / LOCK}:

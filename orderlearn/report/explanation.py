@@ -63,7 +63,8 @@ def among_references(
     top.text(1.1, 0.45, verdict, size=10, weight="bold")
     place = {"bbox_to_anchor": (1.04, 1), "bbox_transform": top.transData, "borderaxespad": 0}
     lead = "Compared with each reference, the image is:"
-    top.legend(handles=_key(card), title=lead, alignment="left", loc="lower left", ncols=3, **place)
+    handles = _legend(card)
+    top.legend(handles=handles, title=lead, alignment="left", loc="lower left", ncols=3, **place)
 
     tiles = (
         Tile(column, r.row, pictures.get(r.image), COLOURS[r.relation], wall.headings[column])
@@ -93,7 +94,7 @@ def consistency_tiles(card: OrderCard, references: pd.DataFrame, estimate: float
             wall.outline(axes, similar.min(), similar.max())
         name, count = shorten(label_name(candidate, card.grades), 30), (~agrees).sum()
         axes.set_title(f"θ′ = {name}: {count} of these {len(agrees)} are inconsistent", loc="left")
-    plot.legend(handles=_key(card), loc="outside lower left", ncols=3)
+    plot.legend(handles=_legend(card), loc="outside lower left", ncols=3)
     return plot
 
 
@@ -114,7 +115,7 @@ def compared_references(card: OrderCard, comparisons: np.ndarray, chain: int) ->
     return references.assign(relation=comparisons.argmax(1)[references.index])
 
 
-def _key(card: OrderCard) -> list[Patch]:
+def _legend(card: OrderCard) -> list[Patch]:
     higher, lower = ("older", "younger") if label_noun(card) == "age" else ("higher", "lower")
     names = higher, "similar", lower
     return [Patch(color=colour, label=name) for colour, name in zip(COLOURS, names, strict=True)]

@@ -25,7 +25,8 @@ def use_preset(project: Path, name: str | None) -> None:
     if name and not (params.exists() and read_yaml(params).get("preset") == name):
         _switch(project, name)
     if "studies" in read_yaml(params):  # The user has copied a preset here.
-        text, original = expanded_text(params, project / "presets"), _unused(project, "short_form")
+        text = expanded_text(params, project / "presets")
+        original = _unused_path(project, "short_form")
         params.replace(original)
         params.write_text(text, "utf-8")
         note(f"Expanded params.yaml for DVC. Its short form is kept as {original}")
@@ -35,40 +36,41 @@ def use_preset(project: Path, name: str | None) -> None:
 
 
 def _switch(project: Path, name: str) -> None:
-    params, shelf = project / "params.yaml", project / ".presets"
-    shelved = {path.parent.name for path in shelf.glob("*/params.yaml")}
-    known = shelved | {path.stem for path in (project / "presets").glob("*.yaml")}
+    params, stash = project / "params.yaml", project / ".presets"
+    stashed = {path.parent.name for path in stash.glob("*/params.yaml")}
+    known = stashed | {path.stem for path in (project / "presets").glob("*.yaml")}
     if name not in known:
         raise UserError(f"There is no preset {name!r}. There are: {', '.join(sorted(known))}")
-    text = None if name in shelved else preset_text(project, name)
+    text = None if name in stashed else preset_text(project, name)
     if params.exists():
         if is_running(project):
             raise UserError("DVC is running in this folder. Wait for it, or stop it.")
-        _shelve(project, read_yaml(params).get("preset"))
+        _stash(project, read_yaml(params).get("preset"))
     if text is None:
-        for path in (shelf / name).iterdir():
+        for path in (stash / name).iterdir():
             path.replace(project / path.name)
-        (shelf / name).rmdir()
+        (stash / name).rmdir()
     else:
         params.write_text(text, "utf-8")
     note(f"params.yaml is now the preset {name}")
 
 
-def _shelve(project: Path, name: object) -> None:
+def _stash(project: Path, name: object) -> None:
     """Move the params and the lock file to `.presets/<name>`."""
     if not isinstance(name, str) or not name.isidentifier():
         raise UserError("preset: params.yaml needs a plain name here, to be saved under that name")
     place = project / ".presets" / name
     if (place / "params.yaml").exists():
         # This happens after `git checkout params.yaml`. Either copy may hold edits, so both stay.
-        note(f"Earlier params of the preset {name} are in {place.rename(_unused(project, name))}")
+        earlier = place.rename(_unused_path(project, name))
+        note(f"Earlier params of the preset {name} are in {earlier}")
     place.mkdir(parents=True, exist_ok=True)
     for file in FILES:
         if (project / file).exists():
             (project / file).replace(place / file)
 
 
-def _unused(project: Path, name: str) -> Path:
+def _unused_path(project: Path, name: str) -> Path:
     """Return the first path `.presets/<name>.<number>` that does not exist."""
-    (shelf := project / ".presets").mkdir(exist_ok=True)
-    return next(path for n in count(1) if not (path := shelf / f"{name}.{n}").exists())
+    (stash := project / ".presets").mkdir(exist_ok=True)
+    return next(path for n in count(1) if not (path := stash / f"{name}.{n}").exists())

@@ -38,7 +38,7 @@ def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool =
                 _withdraw_outdated_results(project, plan)
                 dvc(project, "repro", "--single-item", "report")
         except CalledProcessError:
-            raise UserError(f"A stage failed; see above. {_needs(project, plan)}") from None
+            raise UserError(f"A stage failed; see above. {_data_advice(project, plan)}") from None
         return _headlines(project / "reports" / plan.sections.preset, plan, runs)
 
 
@@ -52,7 +52,7 @@ def _withdraw_outdated_results(project: Path, plan: Plan) -> None:
             remove(results)
 
 
-def _needs(project: Path, plan: Plan) -> str:
+def _data_advice(project: Path, plan: Plan) -> str:
     """If a dataset is missing, list the datasets that each study needs."""
     folder = project / "data" / plan.sections.preset / "datasets"
     if all((folder / name / "manifest.parquet").exists() for name in plan.sections.download):

@@ -40,7 +40,7 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
     """Pairs of copies, by their pixels alone: enough to connect each group, not every pair."""
     if len(crops) < 2:
         return
-    known, points = _described(crops)
+    known, points = _describe_crops(crops)
     rows = np.flatnonzero(known["signs"].any(axis=1))
     if len(rows) < 2:
         return
@@ -57,7 +57,7 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
                 yield row, others[place]
 
 
-def _described(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+def _describe_crops(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
     """Return each crop's fingerprint and descriptor, without holding all the pixels in memory."""
     sample = np.random.default_rng(0).permutation(len(crops))[:SAMPLE]
     directions = projection([thumbnail(crops[row]) for row in sample])

@@ -25,12 +25,12 @@ FINGERPRINT = np.dtype(
 _BITS = np.frombuffer(hashlib.shake_128(b"tones").digest(TONES * CELLS**2 * 3), np.uint8) % 2
 _PROJECTIONS = (2.0 * _BITS - 1).reshape(TONES, -1) / np.sqrt(CELLS**2 * 3)
 
-SAME = 0.8  # A copy needs this agreement of signs, if its tones and sharpness match too.
-RETOUCHED = 0.95  # It needs this much if they do not.
-RIVAL = 0.7  # A different picture with this agreement is a close look-alike.
-FLAT = 0.2  # Below this contrast between cells, retouched copies are not recognised.
-MISSES = 2  # The search ends after this many candidates that are not even close.
-MOST_MISSES = 8  # It also ends after this many candidates that are not copies.
+COPY_AGREEMENT = 0.8  # A copy needs this agreement of signs, if its tones and sharpness match too.
+RETOUCHED_AGREEMENT = 0.95  # It needs this much if they do not.
+LOOK_ALIKE = 0.7  # A different picture with this agreement is a close look-alike.
+MIN_CONTRAST = 0.2  # Below this contrast between cells, retouched copies are not recognised.
+MAX_FAR_MISSES = 2  # The search ends after this many candidates that are not even close.
+MAX_MISSES = 8  # It also ends after this many candidates that are not copies.
 
 
 class Candidate(NamedTuple):
@@ -86,15 +86,16 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
             continue
         misses.append(match)
         # Where look-alikes agree closely, the copy may be further down the list.
-        if len(misses) == MOST_MISSES or sum(m.agreement < RIVAL for m in misses) == MISSES:
+        far_misses = sum(miss.agreement < LOOK_ALIKE for miss in misses)
+        if len(misses) == MAX_MISSES or far_misses == MAX_FAR_MISSES:
             break
     # A copy with edited colours or contrast can only be recognised by its signs. That is unsafe for
     # drawings from one template and for flat images from a fixed camera, where different pictures
     # agree nearly as well. So it needs contrast, and no close look-alike.
-    retouched = [match.row for match in misses if match.agreement >= RETOUCHED]
-    if retouched and cells(grey(pixels)).std() > FLAT:
+    retouched = [match.row for match in misses if match.agreement >= RETOUCHED_AGREEMENT]
+    if retouched and cells(grey(pixels)).std() > MIN_CONTRAST:
         others = [match for match in [*misses, *islice(matches, 4)] if match.row not in retouched]
-        if len(others) >= 4 and max(match.agreement for match in others) < RIVAL:
+        if len(others) >= 4 and max(match.agreement for match in others) < LOOK_ALIKE:
             yield from retouched
 
 
@@ -104,7 +105,7 @@ def _unmoved_copies(pixels: np.ndarray, known: np.ndarray) -> list[int]:
     return [
         row
         for view, flips in ((pixels, 1), (pixels[:, ::-1], MIRROR))
-        for row in np.flatnonzero(correlation(own * flips, signs) >= SAME).tolist()
+        for row in np.flatnonzero(correlation(own * flips, signs) >= COPY_AGREEMENT).tolist()
         if _same_tones(view, known[row])
     ]
 
@@ -133,7 +134,7 @@ def _matches(
             continue
         signs = _signs(known["signs"][row])
         agreement, warp = aligned(luminance, signs * MIRROR if mirrored else signs, start)
-        if agreement >= SAME:
+        if agreement >= COPY_AGREEMENT:
             pixels = window(picture, warp)
             if _same_tones(pixels[:, ::-1] if mirrored else pixels, known[row]):
                 found.add(row)

@@ -17,7 +17,7 @@ from orderlearn.data.images.files import cause
 from orderlearn.data.images.status import Status
 
 BATCH = 32
-MOST_WORKERS = 8  # Each worker holds a decoded photo in memory.
+MAX_WORKERS = 8  # Each worker holds a decoded photo in memory.
 PREVIEW_SIDE = 720  # A 12-megapixel JPEG is first decoded at a quarter of its size.
 TURN_NOTES = {
     90: "turned 90 degrees clockwise",
@@ -49,9 +49,9 @@ def align(files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings
 
 
 def _crop_in_parallel(jobs: list[tuple[bytes | OSError, bool, int]]) -> list[Crop]:
-    from orderlearn.data.faces.networks import one_thread_each  # torch is slow to import.
+    from orderlearn.data.faces.networks import single_threaded_torch  # torch is slow to import.
 
-    with one_thread_each() as threads, ThreadPoolExecutor(min(threads, MOST_WORKERS)) as pool:
+    with single_threaded_torch() as threads, ThreadPoolExecutor(min(threads, MAX_WORKERS)) as pool:
         return list(pool.map(lambda job: _crop(*job), jobs))
 
 
@@ -62,7 +62,7 @@ def _crop(data: bytes | OSError, search: bool, size: int) -> Crop:
         photo = Photo(data, max(PREVIEW_SIDE, size))
         if search:
             return _main_face(photo, size)
-        return _finished(Status.OK, photo, resize(photo.preview, size))
+        return _as_crop(Status.OK, photo, resize(photo.preview, size))
     except UnreadableImage as error:
         return Crop(Status.UNREADABLE, str(error), "", encode_crop(Image.new("RGB", (size, size))))
 
@@ -73,13 +73,13 @@ def _main_face(photo: Photo, size: int) -> Crop:
     photo, faces = find_upright(photo)
     if not faces:
         square = resize(centre_square(photo.preview), size)
-        return _finished(Status.NO_FACE, photo, square, "no face found")
+        return _as_crop(Status.NO_FACE, photo, square, "no face found")
     image = warp(photo, fit_similarity(TEMPLATE * size, faces[0].points), size)
     notes = [f"the largest of {len(faces)} faces"] if len(faces) > 1 else []
-    return _finished(Status.OK, photo, image, *notes)
+    return _as_crop(Status.OK, photo, image, *notes)
 
 
-def _finished(status: Status, photo: Photo, image: Image.Image, *notes: str) -> Crop:
+def _as_crop(status: Status, photo: Photo, image: Image.Image, *notes: str) -> Crop:
     if photo.turn:
         notes += (TURN_NOTES[photo.turn],)
     if photo.pages > 1:

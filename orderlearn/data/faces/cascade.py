@@ -19,16 +19,16 @@ STEP = 0.5**0.5  # The scale factor between the levels of the image pyramid.
 SMALL_LEVEL = 128**2  # Levels of fewer pixels are pasted into one image, to save network calls.
 # The thresholds are lenient, because each face is scored again once it is upright.
 P_THRESHOLD, R_THRESHOLD, O_THRESHOLD = 0.6, 0.3, 0.3
-MOST_WINDOWS = 512  # This bounds the time and memory that a cluttered picture takes.
+MAX_WINDOWS = 512  # This bounds the time and memory that a cluttered picture takes.
 
 
 def cascade(picture: Image.Image, smallest: float, largest: float) -> tuple[Tensor, Tensor]:
     """Find faces of `smallest` to `largest` pixels. Return landmarks [N, 5] (x + iy) and scores."""
-    boxes = _propose(picture, smallest, largest)
+    boxes = _pnet_stage(picture, smallest, largest)
     if len(boxes):
-        boxes = _screen(picture, boxes)
+        boxes = _rnet_stage(picture, boxes)
     if len(boxes):
-        return _confirm(picture, boxes)
+        return _onet_stage(picture, boxes)
     return torch.empty(0, 5, dtype=torch.complex64), torch.empty(0)
 
 
@@ -37,13 +37,13 @@ def as_points(landmarks: Tensor) -> Tensor:
     return torch.complex(landmarks[:, :5], landmarks[:, 5:])
 
 
-def _propose(picture: Image.Image, smallest: float, largest: float) -> Tensor:
+def _pnet_stage(picture: Image.Image, smallest: float, largest: float) -> Tensor:
     levels = _pyramid(picture, smallest, largest)
     large = sum(level.width * level.height > SMALL_LEVEL for level in levels)
     sheets = [*([level] for level in levels[:large]), levels[large:]]
     found = [_scan(sheet, picture.size) for sheet in sheets if sheet]
     boxes, scores = (torch.cat(parts) for parts in zip(*found, strict=True))
-    return _squares(boxes[nms(boxes, scores, 0.7)[:MOST_WINDOWS]])
+    return _squares(boxes[nms(boxes, scores, 0.7)[:MAX_WINDOWS]])
 
 
 def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Image.Image]:
@@ -69,7 +69,7 @@ def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Ten
     inside = (windows[:, 2:] <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
     best = batched_nms(windows, scores * inside, level, 0.5)
     best = best[inside[best]]
-    boxes = _moved(windows, offsets) * (torch.tensor(size) / sizes).repeat(1, 2)
+    boxes = _apply_offsets(windows, offsets) * (torch.tensor(size) / sizes).repeat(1, 2)
     return boxes[best], scores[best]
 
 
@@ -83,18 +83,18 @@ def _stacked(levels: list[Image.Image]) -> tuple[Image.Image, Tensor]:
     return sheet, torch.tensor(tops)
 
 
-def _screen(picture: Image.Image, boxes: Tensor) -> Tensor:
+def _rnet_stage(picture: Image.Image, boxes: Tensor) -> Tensor:
     offsets, scores = network("rnet")(_patches(picture, boxes, 24))
     likely = scores > R_THRESHOLD
-    boxes = _moved(boxes, offsets)[likely]
+    boxes = _apply_offsets(boxes, offsets)[likely]
     return _squares(boxes[nms(boxes, scores[likely], 0.6)])
 
 
-def _confirm(picture: Image.Image, boxes: Tensor) -> tuple[Tensor, Tensor]:
+def _onet_stage(picture: Image.Image, boxes: Tensor) -> tuple[Tensor, Tensor]:
     offsets, landmarks, scores = network("onet")(_patches(picture, boxes, 48))
     corners, sides = torch.complex(boxes[:, :1], boxes[:, 1:2]), boxes[:, 2:3] - boxes[:, :1]
     points = corners + sides * as_points(landmarks)
-    best = nms(_moved(boxes, offsets), scores, 0.4)
+    best = nms(_apply_offsets(boxes, offsets), scores, 0.4)
     best = best[scores[best] > O_THRESHOLD]
     return points[best], scores[best]
 
@@ -104,7 +104,7 @@ def _patches(picture: Image.Image, boxes: Tensor, size: int) -> list[Image.Image
     return [crop.resize((size, size), Image.Resampling.BILINEAR) for crop in crops]
 
 
-def _moved(boxes: Tensor, offsets: Tensor) -> Tensor:
+def _apply_offsets(boxes: Tensor, offsets: Tensor) -> Tensor:
     return boxes + offsets * (boxes[:, 2:3] - boxes[:, :1])
 
 

@@ -41,10 +41,10 @@ class Face(NamedTuple):
 def detect(photo: Photo, passes: slice = slice(None)) -> list[Face]:
     """Return the confident faces of the first pass that finds any, largest first."""
     for smallest, largest in list(_passes(photo.size))[passes]:
-        seen = (_second_look(photo, face) for face in _search(photo, smallest, largest))
+        seen = (_refine(photo, face) for face in _search(photo, smallest, largest))
         if confident := [face for face in seen if face.score >= CONFIDENT]:
             # Refining again makes the landmarks depend less on where the first window lay.
-            return [_second_look(photo, face) for face in _distinct(confident)]
+            return [_refine(photo, face) for face in _distinct(confident)]
     return []
 
 
@@ -70,7 +70,7 @@ def _search(photo: Photo, smallest: float, largest: float) -> list[Face]:
     return [Face(*face) for face in zip(points.numpy() / scale, scores.tolist(), strict=True)]
 
 
-def _second_look(photo: Photo, face: Face) -> Face:
+def _refine(photo: Photo, face: Face) -> Face:
     """Run O-Net again on the aligned face and its mirror image, and average the two results."""
     to_photo = fit_similarity(ONET_TEMPLATE, face.points)
     patch = warp(photo, to_photo, 48)

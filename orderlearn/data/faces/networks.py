@@ -48,7 +48,7 @@ def network(name: str) -> Network:
 
 
 @contextmanager
-def one_thread_each() -> Iterator[int]:
+def single_threaded_torch() -> Iterator[int]:
     """Limit torch to one thread inside the block, and yield the number that it had before.
 
     The networks are too small to spread over cores, so it is faster to give each core a photo.

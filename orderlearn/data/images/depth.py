@@ -17,7 +17,7 @@ OVERSHOOT = 1.1  # Filters push floats a little past their range.
 
 def to_eight_bits(values: np.ndarray) -> np.ndarray:
     """Map (height, width) or (height, width, channels) to uint8. Channels share one range."""
-    sample = thinned(values)
+    sample = subsampled(values)
     sample = sample[np.isfinite(sample)]
     black, white = _range(sample) if sample.size else (0, 1)
     if values.dtype.kind in "iu" and black == 0 and white in WHITES[1:-1]:
@@ -34,7 +34,7 @@ def scaled(values: np.ndarray, black: float, white: float) -> np.ndarray:
     return np.nan_to_num(levels, copy=False).round().astype(np.uint8)
 
 
-def thinned(values: np.ndarray) -> np.ndarray:
+def subsampled(values: np.ndarray) -> np.ndarray:
     """Keep every n-th row and column, so that about `SAMPLE` pixels remain."""
     step = math.ceil(math.sqrt(math.prod(values.shape[:2]) / SAMPLE))
     return values[::step, ::step]
@@ -43,7 +43,7 @@ def thinned(values: np.ndarray) -> np.ndarray:
 def _range(sample: np.ndarray) -> tuple[float, float]:
     """Choose the values that become black and white."""
     levels = np.unique(sample).astype(float)
-    low, high = _ends(sample, levels)
+    low, high = _robust_extremes(sample, levels)
     whole = np.mean(levels == levels.round()) >= 0.5
     reach = max(high, -low) / (1 if whole else OVERSHOOT)
     if low < 0 and -low > high / 10:  # Signed data has zero at mid-grey.
@@ -61,7 +61,7 @@ def _range(sample: np.ndarray) -> tuple[float, float]:
     return black, white
 
 
-def _ends(sample: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
+def _robust_extremes(sample: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
     """Return the lowest and highest values, ignoring outliers.
 
     Counting distinct values, not pixels, ignores a marker of any size but keeps sparse detail.

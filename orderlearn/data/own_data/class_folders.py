@@ -30,7 +30,7 @@ def _entries(root: Path) -> Iterator[Entry]:
 def _class_entries(root: Path, label: str) -> Iterator[Entry]:
     # A glob would silently skip linked and unreadable folders.
     place = f"folder {label!r}"
-    for folder, inner, files in os.walk(root / label, onerror=_stop):
+    for folder, inner, files in os.walk(root / label, onerror=_raise):
         here = Path(folder).relative_to(root).as_posix()
         inner[:] = _visible(inner)
         for name in _visible(files):
@@ -53,5 +53,5 @@ def _with_valid_name(entry: Entry) -> Entry:
     return entry if image == entry.image else Entry(place, image, fault="its name is not UTF-8")
 
 
-def _stop(error: OSError) -> NoReturn:
+def _raise(error: OSError) -> NoReturn:
     raise error

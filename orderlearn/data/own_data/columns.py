@@ -31,10 +31,10 @@ class Columns(NamedTuple):
     split: int | None
 
     def describe(self, table: Table) -> str:
-        used = {role: at for role, at in self._asdict().items() if at is not None}
-        text = ", ".join(f"{table.title(at)} as the {role}" for role, at in used.items())
-        ignored = [at for at in range(len(table.names)) if at not in self]
-        titles = [table.title(at) for at in ignored if table.names[at] or any(table.column(at))]
+        used = {role: col for role, col in self._asdict().items() if col is not None}
+        text = ", ".join(f"{table.title(col)} as the {role}" for role, col in used.items())
+        ignored = [col for col in range(len(table.names)) if col not in self]
+        titles = [table.title(col) for col in ignored if table.names[col] or any(table.column(col))]
         return f"Columns: {text}" + (f"; ignored {some(titles, 20)}" if titles else "")
 
 
@@ -46,7 +46,7 @@ def choose_columns(table: Table, layout: Layout, order: Order) -> Columns:
     chooser = _Chooser(table, layout, ROLES)
     image, subject, split = chooser.image(), chooser.subject(), chooser.split()
     label = chooser.label(order)
-    chooser.ask_about_the_rest()
+    chooser.check_unused_columns()
     return Columns(image, label, subject, chooser.chosen.get("group"), split)
 
 
@@ -58,116 +58,118 @@ class _Chooser:
         self.chosen: dict[str, int | None] = {}  # None means that the user said there is none.
         for role in roles:
             if (given := getattr(layout, f"{role}_column", None)) is not None:
-                self.chosen[role] = self._given(role, given)
+                self.chosen[role] = self._from_option(role, given)
         if (label := self.chosen.get("label")) is not None and label == self.chosen.get("image"):
             raise UserError("--image-column and --label-column name the same column")
         for role in roles:
-            if role not in self.chosen and (found := self._spelt(role, self._free())):
+            if role not in self.chosen and (found := self._with_name(role, self._unused())):
                 self.chosen[role] = found[0]
-        for at in self.chosen.values():
-            if at in table.unreadable:
-                kind = table.unreadable[at]
-                raise UserError(f"column {table.title(at)} holds {kind}, not names or numbers")
+        for col in self.chosen.values():
+            if col in table.unreadable:
+                kind = table.unreadable[col]
+                raise UserError(f"column {table.title(col)} holds {kind}, not names or numbers")
 
     def image(self) -> int:
-        if (at := self.chosen.get("image")) is not None:
-            return at
-        free = [at for at in self._free() if any(self.table.column(at))]
-        files = [at for at in free if _mostly_files(self.table.column(at))]
-        named = self._named(names.IMAGE, files or free)
-        found = named if len(named) == 1 else files or named or self._named(names.ID, free)
+        if (col := self.chosen.get("image")) is not None:
+            return col
+        free = [col for col in self._unused() if any(self.table.column(col))]
+        files = [col for col in free if _mostly_files(self.table.column(col))]
+        named = self._matching(names.IMAGE, files or free)
+        found = named if len(named) == 1 else files or named or self._matching(names.ID, free)
         if not found and (len(free) <= 2 or not any(self.table.names)):
-            labels = self._named(names.LABEL, free) + self._named(names.LABEL_LIKE, free)
-            found = [at for at in free if at not in labels][:1]
-        return self._only("image", found, free)
+            labels = self._matching(names.LABEL, free) + self._matching(names.LABEL_LIKE, free)
+            found = [col for col in free if col not in labels][:1]
+        return self._assign_one("image", found, free)
 
     def label(self, order: Order) -> int:
-        if (at := self.chosen.get("label")) is not None:
-            return at
-        free = [at for at in self._free() if any(self.table.column(at))]
-        found = self._named(names.LABEL, free)
-        found = found or [at for at in free if not self._is_bookkeeping(at, len(free) == 1)]
+        if (col := self.chosen.get("label")) is not None:
+            return col
+        free = [col for col in self._unused() if any(self.table.column(col))]
+        found = self._matching(names.LABEL, free)
+        found = found or [col for col in free if not self._is_bookkeeping(col, len(free) == 1)]
         if len(found) > 1:
-            able = [at for at in found if _could_be_labels(self._values(at), order)]
-            if len(able) == 1 and (order or self._is_label_like(able[0])):
-                found = able
-        return self._only("label", found, free)
+            plausible = [col for col in found if _could_be_labels(self._values(col), order)]
+            if len(plausible) == 1 and (order or self._is_label_like(plausible[0])):
+                found = plausible
+        return self._assign_one("label", found, free)
 
     def subject(self) -> int | None:
-        if "subject" not in self.chosen and (found := self._named(names.SUBJECT, self._free())):
-            at = self._only("subject", found)
-            if looks_like_categories(self.table.names[at], self._values(at)):
-                raise self._question(at, "subject", "is named like a subject, but has few values")
+        if "subject" not in self.chosen and (
+            found := self._matching(names.SUBJECT, self._unused())
+        ):
+            col = self._assign_one("subject", found)
+            if looks_like_categories(self.table.names[col], self._values(col)):
+                raise self._question(col, "subject", "is named like a subject, but has few values")
         return self.chosen.get("subject")
 
     def split(self) -> int | None:
-        if "split" not in self.chosen and (found := self._named(names.SPLIT, self._free())):
-            sides = [at for at in found if any(map(side_named, set(self._values(at))))]
-            at = self._only("split", sides or found)
-            if not sides and self._values(at):
+        if "split" not in self.chosen and (found := self._matching(names.SPLIT, self._unused())):
+            sides = [col for col in found if any(map(side_named, set(self._values(col))))]
+            col = self._assign_one("split", sides or found)
+            if not sides and self._values(col):
                 raise UserError(
-                    f"{self._show(at)} is named like a split, but does not hold train, validation"
-                    " or test; write those in it, or ignore it with --split-column none"
+                    f"{self._describe(col)} is named like a split, but does not hold train,"
+                    " validation or test; write those in it, or ignore it with --split-column none"
                 )
         return self.chosen.get("split")
 
-    def ask_about_the_rest(self) -> None:
+    def check_unused_columns(self) -> None:
         """Ask about unused columns that look like a subject or a split, as ignoring one leaks."""
         images = self.table.column(self.chosen["image"])
-        for at in self._free():
-            name = self.table.names[at]
+        for col in self._unused():
+            name = self.table.names[col]
             # Take one value for each image, since a table may have a row for each annotator.
-            cells = list(dict(zip(images, self.table.column(at), strict=True)).values())
+            cells = list(dict(zip(images, self.table.column(col), strict=True)).values())
             if "split" not in self.chosen and looks_like_split(name, cells):
-                raise self._question(at, "split", "looks like a split")
+                raise self._question(col, "split", "looks like a split")
             if "subject" not in self.chosen and looks_like_subjects(name, cells):
-                raise self._question(at, "subject", "looks like a subject with several images")
+                raise self._question(col, "subject", "looks like a subject with several images")
 
-    def _given(self, role: str, given: str) -> int | None:
+    def _from_option(self, role: str, given: str) -> int | None:
         everything = list(range(len(self.table.names)))
         if says_none(given):
             if role in ("image", "label"):
                 raise UserError(f"--{role}-column needs a column's name or number")
             return None
-        found = self._spelt(given, everything)
-        found = found or [at for at in everything if given.strip() == str(at + 1)]
+        found = self._with_name(given, everything)
+        found = found or [col for col in everything if given.strip() == str(col + 1)]
         if not found:
             titles = some(map(self.table.title, everything), 20)
             raise UserError(f"--{role}-column {given!r} is not among the columns {titles}")
         return found[0]
 
-    def _spelt(self, name: str, among: list[int]) -> list[int]:
-        found = [at for at in among if folded(self.table.names[at]) == folded(name)]
+    def _with_name(self, name: str, among: list[int]) -> list[int]:
+        found = [col for col in among if folded(self.table.names[col]) == folded(name)]
         if len(found) > 1:
-            both = " and ".join(str(at + 1) for at in found)
+            both = " and ".join(str(col + 1) for col in found)
             raise UserError(f"columns {both} of the header read {name!r}; keep only one")
         return found
 
-    def _named(self, usual: re.Pattern[str], among: list[int]) -> list[int]:
-        return [at for at in among if usual.fullmatch(plain(self.table.names[at]))]
+    def _matching(self, usual: re.Pattern[str], among: list[int]) -> list[int]:
+        return [col for col in among if usual.fullmatch(plain(self.table.names[col]))]
 
-    def _free(self) -> list[int]:
-        return [at for at in range(len(self.table.names)) if at not in self.chosen.values()]
+    def _unused(self) -> list[int]:
+        return [col for col in range(len(self.table.names)) if col not in self.chosen.values()]
 
-    def _values(self, at: int) -> list[str]:
-        return [cell for cell in self.table.column(at) if not is_blank(cell)]
+    def _values(self, col: int) -> list[str]:
+        return [cell for cell in self.table.column(col) if not is_blank(cell)]
 
-    def _is_bookkeeping(self, at: int, is_alone: bool) -> bool:
-        if self._named(names.BOOKKEEPING, [at]) or self._named(names.ID, [at]):
+    def _is_bookkeeping(self, col: int, is_alone: bool) -> bool:
+        if self._matching(names.BOOKKEEPING, [col]) or self._matching(names.ID, [col]):
             return True
-        if is_alone or self._named(names.LABEL_LIKE, [at]):
+        if is_alone or self._matching(names.LABEL_LIKE, [col]):
             return False
         # pandas writes its index as a first column without a name.
-        is_index = at == 0 and not self.table.names[0] and any(self.table.names)
-        return is_index or is_row_number(self.table.column(at))
+        is_index = col == 0 and not self.table.names[0] and any(self.table.names)
+        return is_index or is_row_number(self.table.column(col))
 
-    def _is_label_like(self, at: int) -> bool:
+    def _is_label_like(self, col: int) -> bool:
         """Judge by the column's name or, without a header, by whether it follows the image."""
         if any(self.table.names):
-            return bool(self._named(names.LABEL_LIKE, [at]))
-        return at - 1 == self.chosen["image"]
+            return bool(self._matching(names.LABEL_LIKE, [col]))
+        return col - 1 == self.chosen["image"]
 
-    def _only(self, role: str, found: list[int], others: list[int] | None = None) -> int:
+    def _assign_one(self, role: str, found: list[int], others: list[int] | None = None) -> int:
         if len(found) == 1:
             self.chosen[role] = found[0]
             return found[0]
@@ -175,19 +177,19 @@ class _Chooser:
             titles = some(map(self.table.title, range(len(self.table.names))), 20)
             raise UserError(f"no column is left for the {role}; it has {titles}")
         raise UserError(
-            f"which column holds the {role}: {some(map(self._show, options), 10)}?"
+            f"which column holds the {role}: {some(map(self._describe, options), 10)}?"
             f" Give its name or number with --{role}-column"
         )
 
-    def _question(self, at: int, role: str, doubt: str) -> UserError:
+    def _question(self, col: int, role: str, doubt: str) -> UserError:
         return UserError(
-            f"{self._show(at)} {doubt}. If it is the {role}, add --{role}-column"
-            f" {self.table.argument(at)}; if not, add --{role}-column none"
+            f"{self._describe(col)} {doubt}. If it is the {role}, add --{role}-column"
+            f" {self.table.argument(col)}; if not, add --{role}-column none"
         )
 
-    def _show(self, at: int) -> str:
-        first = list(dict.fromkeys(self._values(at)))[:3]
-        return f"{self.table.title(at)} ({', '.join(repr(value[:30]) for value in first)})"
+    def _describe(self, col: int) -> str:
+        first = list(dict.fromkeys(self._values(col)))[:3]
+        return f"{self.table.title(col)} ({', '.join(repr(value[:30]) for value in first)})"
 
 
 def _mostly_files(cells: list[str]) -> bool:

@@ -48,11 +48,11 @@ def check_widths(table: Table, label: int | None) -> None:
     """Refuse a row that a separator inside a value has made too long."""
     if not (separator := table.separator):
         return
-    width = max((at for at, name in enumerate(table.names, 1) if name), default=len(table.names))
+    width = max((col for col, name in enumerate(table.names, 1) if name), default=len(table.names))
     for place, row in table.rows:
         spare = len(row) > len(table.names)
         # If the last cell is blank, a label split at its decimal comma adds only a blank cell.
-        cut = spare and separator == "," and label is not None and _are_whole(row[label:][:2])
+        cut = spare and separator == "," and label is not None and _are_integers(row[label:][:2])
         if cut or (any(row[width:]) and (spare or separator == ",")):
             first = "header" if any(table.names) else "first row"
             raise UserError(
@@ -61,7 +61,7 @@ def check_widths(table: Table, label: int | None) -> None:
             )
 
 
-def _are_whole(cells: list[str]) -> bool:
+def _are_integers(cells: list[str]) -> bool:
     return all(cell.lstrip("+-").isdigit() for cell in cells)
 
 
@@ -78,7 +78,7 @@ def _separator(lines: list[str]) -> str:
     """Guess the separator: one that gives a known header, or else isolates most file names."""
 
     def evidence(separator: str) -> tuple[bool, int, int]:
-        usable = lines if separator != " " else filter(_may_be_spaced, lines)
+        usable = lines if separator != " " else filter(_may_be_space_separated, lines)
         rows = [row for line in usable if len(row := _cells(line, separator)) > 1]
         # "image name, label" is a header with an unusual name, not one separated by spaces.
         headers = (row for row in rows if separator != " " or set("".join(row)).isdisjoint(",;\t|"))
@@ -93,7 +93,7 @@ def _separator(lines: list[str]) -> str:
     return best if any(found[best]) else ","
 
 
-def _may_be_spaced(line: str) -> bool:
+def _may_be_space_separated(line: str) -> bool:
     """Rule out space as the separator of lines such as "my photo.jpg" and "my photo.jpg,3"."""
     return not is_image(line.strip()) and not any(
         len(row := _cells(line, other)) > 1 and names_a_file(row) for other in SEPARATORS[:-1]

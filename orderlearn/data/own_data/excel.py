@@ -41,7 +41,7 @@ def read_excel(path: Path, is_file: IsFile) -> Table:
 
 def _choose_sheet(sheets: list[Any]) -> Any:
     """Pick the sheet that most clearly lists images, since other sheets may hold notes."""
-    tops = {sheet: _top(sheet) for sheet in sheets}
+    tops = {sheet: _first_rows(sheet) for sheet in sheets}
     for sign in (is_standard_header, names_a_file, names_the_images, any):
         found = [sheet for sheet, top in tops.items() if any(map(sign, top))]
         if len(found) > 1:
@@ -52,13 +52,13 @@ def _choose_sheet(sheets: list[Any]) -> Any:
     return sheets[0]
 
 
-def _top(sheet: Any) -> list[list[str]]:
+def _first_rows(sheet: Any) -> list[list[str]]:
     return [[cell_text(cell) for cell in row] for row in islice(sheet.values, HEADER_WITHIN)]
 
 
 def _table(sheet: Any, is_file: IsFile) -> Table:
     _fill_merged_cells(sheet)
-    start = find_start(_top(sheet), is_file)
+    start = find_start(_first_rows(sheet), is_file)
     placed = []
     for count, row in enumerate(islice(sheet.values, start.body, None), 1):
         check_rows(count)

@@ -27,7 +27,7 @@ def _read(root: Path, layout: Layout, order: Order, may_be_split: bool = False) 
     tables = [child for child in children if is_table(child)]
     if found := [path for path in tables if folded(path.stem) == "metadata"]:
         return _only_table(found, layout, order)
-    lists = {path: listed for path in tables if (listed := _as_list(path, layout))}
+    lists = {path: listed for path in tables if (listed := _as_image_list(path, layout))}
     if found := [path for path in lists if folded(path.stem) == "labels"]:
         return _only_table(found, layout, order)
     folders = [child for child in children if child.is_dir()]
@@ -47,7 +47,7 @@ def _read(root: Path, layout: Layout, order: Order, may_be_split: bool = False) 
     return listing
 
 
-def _as_list(path: Path, layout: Layout) -> tuple[Table, list[Entry]] | None:
+def _as_image_list(path: Path, layout: Layout) -> tuple[Table, list[Entry]] | None:
     """Read a table's images. Return None if it lists none, or if it is the output of `predict`."""
     try:
         table, entries = read_image_column(path, layout)
@@ -88,14 +88,14 @@ def _read_split_folders(folders: list[Path], layout: Layout, order: Order) -> Li
             part = _read(folder, layout, order)
         except UserError as error:
             raise UserError(f"{folder.name}: {error}") from None
-        whole.entries += [_inside(folder.name, side, entry) for entry in part.entries]
+        whole.entries += [_from_parent(folder.name, side, entry) for entry in part.entries]
         whole.notes += [f"{folder.name}/: {note}" for note in part.notes]
         whole.separator = ";" if ";" in (whole.separator, part.separator) else ""
         check_rows(len(whole.entries))
     return whole
 
 
-def _inside(folder: str, side: str, entry: Entry) -> Entry:
+def _from_parent(folder: str, side: str, entry: Entry) -> Entry:
     """Make an entry of a split folder, such as train/, relative to the folder above it."""
     file = entry.file and entry.file._replace(image=f"{folder}/{entry.file.image}")
     is_folder = entry.place.startswith(("folder ", "top folder"))

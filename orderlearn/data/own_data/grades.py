@@ -26,7 +26,7 @@ def _split(order: str, labels: Collection[str]) -> list[str]:
     order = " ".join(order.splitlines())
     pieces = next(csv.reader([order], skipinitialspace=True), [])
     spelling = {_key(label): label for label in labels if folded(label) not in MISSING}
-    if spelling.keys() <= set(map(_key, pieces)) and all(map(_is_closed, pieces)):
+    if spelling.keys() <= set(map(_key, pieces)) and all(map(_has_closed_brackets, pieces)):
         return [spelling.get(_key(piece), piece) if "," in piece else piece for piece in pieces]
     if re.search(r'(^|,)\s*"', order):
         return pieces
@@ -34,7 +34,7 @@ def _split(order: str, labels: Collection[str]) -> list[str]:
     while pieces:
         joined = {count: ",".join(pieces[:count]) for count in range(1, len(pieces) + 1)}
         known = [count for count, name in joined.items() if _key(name) in spelling]
-        closed = (count for count, name in joined.items() if _is_closed(name))
+        closed = (count for count, name in joined.items() if _has_closed_brackets(name))
         count = max(known) if known else next(closed, 1)
         names.append(spelling[_key(joined[count])] if known and count > 1 else joined[count])
         pieces = pieces[count:]
@@ -57,7 +57,7 @@ def _key(name: str) -> str:
     return re.sub(r"\s*,\s*", ",", folded(name))
 
 
-def _is_closed(name: str) -> bool:
+def _has_closed_brackets(name: str) -> bool:
     """Check that every bracket is closed. Intervals such as (0, 14] mix the two kinds."""
     return sum(map(name.count, "([")) <= sum(map(name.count, ")]"))
 
@@ -70,7 +70,7 @@ def grade_labels(places: dict[str, str], grades: Sequence[str]) -> dict[str, flo
             raise UserError(f"--order has {f'{grade!r} twice' if grade else 'an empty name'}")
         position[folded(grade)] = float(len(position))
     known = MISSING | position.keys()
-    outside = [f"{text!r} ({at})" for text, at in places.items() if folded(text) not in known]
+    outside = [f"{text!r} ({place})" for text, place in places.items() if folded(text) not in known]
     if outside:
         raise UserError(f"--order {','.join(grades)} lacks {some(outside)}; add or correct them")
     return {text: position[folded(text)] for text in places if folded(text) in position}

@@ -34,16 +34,16 @@ def names_the_images(row: Cells) -> bool:
 
 def find_start(top: Sequence[Cells], is_file: IsFile) -> Start:
     """Find the header among a table's first rows, or find that there is none."""
-    filled = [at for at, row in enumerate(top) if any(row)]
-    first_file = next((at for at in filled if names_a_file(top[at])), None)
-    several = min(2, max(map(_count, top), default=0))  # A title has only one cell.
-    above = [at for at in filled if _count(top[at]) >= several]
-    above = [at for at in above if first_file is None or at < first_file]
-    named = [at for at in filled if is_standard_header(top[at])][:1]
-    named = named or [at for at in above if names_the_images(top[at])]
+    filled = [i for i, row in enumerate(top) if any(row)]
+    first_file = next((i for i in filled if names_a_file(top[i])), None)
+    several = min(2, max(map(_filled_cells, top), default=0))  # A title has only one cell.
+    above = [i for i in filled if _filled_cells(top[i]) >= several]
+    above = [i for i in above if first_file is None or i < first_file]
+    named = [i for i in filled if is_standard_header(top[i])][:1]
+    named = named or [i for i in above if names_the_images(top[i])]
     if named:
-        at = max(named, key=lambda at: _count(top[at]))
-        return Start(list(top[at]), at + 1)
+        i = max(named, key=lambda i: _filled_cells(top[i]))
+        return Start(list(top[i]), i + 1)
 
     def is_data(row: Cells) -> bool:
         if first_file is None:
@@ -51,14 +51,14 @@ def find_start(top: Sequence[Cells], is_file: IsFile) -> Start:
         # pandas writes the header 0,1 over columns that have no names.
         return any(is_file(cell) for cell in row if cell and not is_number(cell))
 
-    body = next((at for at in above if is_data(top[at])), first_file)
+    body = next((i for i in above if is_data(top[i])), first_file)
     if body is None:
         return Start(list(top[above[0]]), above[0] + 1) if above else Start([], len(top))
-    header = max((at for at in above if at < body), default=None)
-    if header is None or _count(top[header]) < _count(top[body]) - 1:
+    header = max((i for i in above if i < body), default=None)
+    if header is None or _filled_cells(top[header]) < _filled_cells(top[body]) - 1:
         return Start([""] * len(top[body]), body)
     return Start(list(top[header]), header + 1)
 
 
-def _count(row: Cells) -> int:
+def _filled_cells(row: Cells) -> int:
     return sum(map(bool, row))

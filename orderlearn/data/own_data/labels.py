@@ -12,7 +12,7 @@ from orderlearn.data.own_data.entries import Entry, composed
 from orderlearn.data.own_data.folders import read_folder
 from orderlearn.data.own_data.grades import Order, grade_labels, grade_names
 from orderlearn.data.own_data.layout import Layout
-from orderlearn.data.own_data.subjects import settle_subjects
+from orderlearn.data.own_data.subjects import clean_subjects
 from orderlearn.data.own_data.tables import read_image_column, read_table
 from orderlearn.data.own_data.values import number_labels, side_named, split_of
 
@@ -57,17 +57,19 @@ def read_labels(source: Path, order: Order = (), layout: Layout | None = None) -
     layout = layout or Layout()
     with _errors_naming(source):
         listing = (read_folder if source.is_dir() else read_table)(source, layout, order)
-        entries, notes = settle_subjects(listing.entries)
+        entries, notes = clean_subjects(listing.entries)
         places: dict[str, str] = {}
         for entry in entries:
             if entry.label and not entry.fault:
                 places.setdefault(entry.label, entry.place)
         grades = grade_names(order, places)
         # Where spreadsheets write semicolons, they write a thousand as 1.000.
-        unsure_marks = ",." if listing.separator == ";" else ","
-        labels = grade_labels(places, grades) if grades else number_labels(places, unsure_marks)
+        ambiguous_marks = ",." if listing.separator == ";" else ","
+        labels = grade_labels(places, grades) if grades else number_labels(places, ambiguous_marks)
         root = layout.images or (source if source.is_dir() else source.parent)
-        return Labelled(*_sort_out(entries, labels, root), grades, (*listing.notes, *notes))
+        return Labelled(
+            *_usable_and_skipped(entries, labels, root), grades, (*listing.notes, *notes)
+        )
 
 
 def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:
@@ -87,7 +89,7 @@ def _errors_naming(source: Path) -> Iterator[None]:
         raise UserError(" ".join(f"{source}: {error}".splitlines())) from None
 
 
-def _sort_out(
+def _usable_and_skipped(
     entries: list[Entry], labels: dict[str, float], root: Path
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows, skipped = [], []

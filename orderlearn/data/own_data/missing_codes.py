@@ -16,7 +16,7 @@ LONG_CODES += tuple(10**digits - 1 for digits in range(4, 11))
 YEARS = (1900, 2100)
 FAR = 5  # A gap is large if it is this many times the range of the other labels.
 TAIL = 30  # A gap is compared with the gaps between at most this many labels below it.
-MOST_CODES = 200  # At most this many distinct values at each end can be codes.
+MAX_CODES = 200  # At most this many distinct values at each end can be codes.
 
 
 def check_missing_codes(
@@ -27,13 +27,13 @@ def check_missing_codes(
     `known` marks labels that the caller already knows to be impossible.
     """
     labels = rows["label"].to_numpy()
-    if not (odd := missing_codes(labels) | known).any():
+    if not (is_code := missing_codes(labels) | known).any():
         return
-    found = rows[odd].groupby("label")["place"].unique()
+    found = rows[is_code].groupby("label")["place"].unique()
     codes = some(f"{label:.15g} ({some(places)})" for label, places in found.items())
     text = (
         f'Some labels look like codes for "missing", since the others run from'
-        f" {labels[~odd].min():.15g} to {labels[~odd].max():.15g}: {codes}"
+        f" {labels[~is_code].min():.15g} to {labels[~is_code].max():.15g}: {codes}"
     )
     if not keep_outliers:
         raise UserError(
@@ -49,16 +49,16 @@ def missing_codes(labels: np.ndarray) -> np.ndarray:
     >>> labels[missing_codes(labels)].tolist()
     [-99, 99]
     """
-    odd = _negative_codes(labels) | _heap_at_99(labels)
+    is_code = _negative_codes(labels) | _spike_at_99(labels)
     while True:
-        before = odd.sum()
+        before = is_code.sum()
         for signed in (labels, -labels):
             # A code at the other end would make the range of the real labels seem wide.
-            others = ~odd & ~np.isin(-signed, SHORT_CODES[1:] + LONG_CODES)
-            odd |= signed > _highest_real(np.sort(signed[others]))
-        if odd.sum() == before:
+            others = ~is_code & ~np.isin(-signed, SHORT_CODES[1:] + LONG_CODES)
+            is_code |= signed > _highest_real(np.sort(signed[others]))
+        if is_code.sum() == before:
             # Where −99 is a code, so is 99.
-            return odd | np.isin(labels, -labels[odd & (labels <= -99)])
+            return is_code | np.isin(labels, -labels[is_code & (labels <= -99)])
 
 
 def _negative_codes(labels: np.ndarray) -> np.ndarray:
@@ -71,20 +71,20 @@ def _negative_codes(labels: np.ndarray) -> np.ndarray:
     return negative & (not is_scale and not is_mirrored)
 
 
-def _heap_at_99(labels: np.ndarray) -> np.ndarray:
+def _spike_at_99(labels: np.ndarray) -> np.ndarray:
     """Mark 99 as a code if, among ages, it is as common as all other labels over 85 together."""
-    heap = labels == 99
-    rest = labels[~heap]
+    spike = labels == 99
+    rest = labels[~spike]
     are_like_ages = len(np.unique(rest)) >= 20 and not (rest % 1).any() and np.median(rest) < 50
-    return heap & (are_like_ages and heap.sum() >= max(5, (rest > 85).sum()))
+    return spike & (are_like_ages and spike.sum() >= max(5, (rest > 85).sum()))
 
 
 def _highest_real(ordered: np.ndarray) -> float:
     """Return the highest label that is not a code, or infinity if there are no codes."""
     distinct, starts = np.unique(ordered, return_index=True)
-    for at in range(max(2, len(distinct) - MOST_CODES), len(distinct)):
-        if _are_codes(ordered[starts[at] :], ordered[: starts[at]], distinct[:at]):
-            return float(distinct[at - 1])
+    for i in range(max(2, len(distinct) - MAX_CODES), len(distinct)):
+        if _are_codes(ordered[starts[i] :], ordered[: starts[i]], distinct[:i]):
+            return float(distinct[i - 1])
     return np.inf
 
 
@@ -101,7 +101,7 @@ def _are_codes(above: np.ndarray, rest: np.ndarray, distinct: np.ndarray) -> boo
     if np.isin(above, SHORT_CODES + LONG_CODES).all() and not are_prices:
         is_long = np.isin(above, LONG_CODES).all()
         is_far = gap >= (1 if is_long or has_top_grade else FAR) * spread
-        if is_far or _chance(above, rest, step) < 2e-3:
+        if is_far or _gap_probability(above, rest, step) < 2e-3:
             return True
     if gap <= FAR * spread or len(above) >= len(rest):
         return False
@@ -114,11 +114,11 @@ def _are_codes(above: np.ndarray, rest: np.ndarray, distinct: np.ndarray) -> boo
     log_steps = np.diff(logs[2][-TAIL:])
     # Evenly spaced logarithms, such as doses of 1, 10 and 100, are real labels.
     is_even = logs[0][0] - logs[1][-1] <= 2 * np.median(log_steps)
-    chance = _chance(logs[0], logs[1], float(np.median(log_steps)))
+    chance = _gap_probability(logs[0], logs[1], float(np.median(log_steps)))
     return not is_even and bool(has_top_grade or chance < 1e-4)
 
 
-def _chance(above: np.ndarray, rest: np.ndarray, step: float) -> float:
+def _gap_probability(above: np.ndarray, rest: np.ndarray, step: float) -> float:
     """Return the probability of so wide a gap under `above`, if the tail is exponential.
 
     In such a tail, the gap under the i-th highest value, times i, is exponentially distributed with

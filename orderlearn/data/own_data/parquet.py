@@ -28,7 +28,7 @@ def _table(file: pq.ParquetFile) -> Table:
     return Table(
         [name.strip() for name in read.column_names] + [field.name for field in others],
         text_rows((f"row {number}", row) for number, row in enumerate(rows, 1)),
-        unreadable={at: str(field.type) for at, field in enumerate(others, read.num_columns)},
+        unreadable={col: str(field.type) for col, field in enumerate(others, read.num_columns)},
     )
 
 

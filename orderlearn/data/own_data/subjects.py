@@ -6,10 +6,10 @@ from orderlearn.core.errors import some
 from orderlearn.data.own_data.entries import Entry, composed, folded
 from orderlearn.data.own_data.values import is_blank
 
-FEWEST_BLOCKS = 3
+MIN_BLOCKS = 3
 
 
-def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+def clean_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
     """Give each subject one spelling and fill in blanks. Return the entries and notes on this."""
     if not any(entry.subject for entry in entries):
         return entries, []
@@ -49,19 +49,19 @@ def _filled_down(entries: list[Entry], subjects: list[str]) -> list[str]:
     wrong, some unrelated images stay in the same split, which does no harm.
     """
     blocks = [subject for subject, _ in groupby(filter(None, subjects))]
-    if len(blocks) < FEWEST_BLOCKS or len(blocks) > len(set(blocks)):
+    if len(blocks) < MIN_BLOCKS or len(blocks) > len(set(blocks)):
         return subjects
     followers: dict[str, list[int]] = {subject: [] for subject in blocks}
     above = None
-    for at, entry in enumerate(entries):
+    for i, entry in enumerate(entries):
         if entry.subject:
-            above = at if subjects[at] else None  # "NA" says that the subject is unknown.
+            above = i if subjects[i] else None  # "NA" says that the subject is unknown.
         elif above is not None and entry.split in ("", entries[above].split):
-            followers[subjects[above]].append(at)
+            followers[subjects[above]].append(i)
     if 2 * sum(map(bool, followers.values())) <= len(blocks):
         return subjects
     # A long run of blanks at the end is more likely a second source that has no subjects.
     if len(followers[blocks[-1]]) > 2 * max(len(followers[block]) for block in blocks[:-1]):
         del followers[blocks[-1]]
-    taken = {at: subject for subject, rows in followers.items() for at in rows}
-    return [taken.get(at, subject) for at, subject in enumerate(subjects)]
+    taken = {i: subject for subject, rows in followers.items() for i in rows}
+    return [taken.get(i, subject) for i, subject in enumerate(subjects)]

@@ -17,18 +17,20 @@ class Table:
     separator: str = ""  # The delimiter, if this is a text table.
     unreadable: dict[int, str] = field(default_factory=dict)  # The types of the unread columns.
 
-    def column(self, at: int | None) -> list[str]:
+    def column(self, col: int | None) -> list[str]:
         """Return the cells of a column, or blanks if the column does not exist."""
-        return [cells[at] if at is not None and at < len(cells) else "" for _, cells in self.rows]
+        return [
+            cells[col] if col is not None and col < len(cells) else "" for _, cells in self.rows
+        ]
 
-    def title(self, at: int) -> str:
+    def title(self, col: int) -> str:
         """Return the column's name for use in a message."""
-        return repr(self.names[at]) if self.names[at] else f"column {at + 1}"
+        return repr(self.names[col]) if self.names[col] else f"column {col + 1}"
 
-    def argument(self, at: int) -> str:
+    def argument(self, col: int) -> str:
         """Return the column's name, or its number if the name is not safe to paste into a shell."""
-        name = self.names[at]
-        return name if re.fullmatch(r"[^\W\d]\w*", name) else str(at + 1)
+        name = self.names[col]
+        return name if re.fullmatch(r"[^\W\d]\w*", name) else str(col + 1)
 
 
 def text_rows(rows: Iterable[tuple[str, Sequence[object]]]) -> list[Row]:

@@ -43,8 +43,8 @@ def split_of(entry: Entry) -> str:
     return side
 
 
-def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]:
-    """Parse the labels that are not blank. `unsure_marks` could be thousands separators."""
+def number_labels(places: dict[str, str], ambiguous_marks: str) -> dict[str, float]:
+    """Parse the labels that are not blank. `ambiguous_marks` could be thousands separators."""
     numbers = {text: number_in(text) for text in places if not is_blank(text)}
     names = [text for text, number in numbers.items() if not math.isfinite(number)]
     if names:
@@ -54,7 +54,7 @@ def number_labels(places: dict[str, str], unsure_marks: str) -> dict[str, float]
             f" {found}correct it or, for named grades, list them all, lowest first, as in"
             " --order mild,severe"
         )
-    _check_decimal_mark({text: places[text] for text in numbers}, unsure_marks)
+    _check_decimal_mark({text: places[text] for text in numbers}, ambiguous_marks)
     return numbers
 
 
@@ -63,12 +63,12 @@ def number_in(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-")) if is_number(text) else math.nan
 
 
-def _check_decimal_mark(places: dict[str, str], unsure_marks: str) -> None:
+def _check_decimal_mark(places: dict[str, str], ambiguous_marks: str) -> None:
     marked = {mark: [text for text in places if mark in text] for mark in ",."}
     if all(marked.values()):
         both = " and ".join(f"{texts[0]!r} ({places[texts[0]]})" for texts in marked.values())
         raise UserError(f"the labels {both} mix commas and points; use one, for decimals only")
-    for mark in unsure_marks:
+    for mark in ambiguous_marks:
         # One label such as 2,5 or 0,125 settles what the mark means in all of them.
         if marked[mark] and all(map(THOUSANDS.fullmatch, marked[mark])):
             text = marked[mark][0]

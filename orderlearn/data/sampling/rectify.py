@@ -64,7 +64,7 @@ class _Repair:
 
     def ages_from_births(self) -> None:
         """Settle on one birth date for each person, and recompute the ages from it."""
-        self._settle("birth", "subject", YEAR, "the person's birth dates")
+        self._resolve("birth", "subject", YEAR, "the person's birth dates")
         dated = self.rows.dropna(subset=["birth", "taken"])
         birth, taken = dated["birth"].dt, dated["taken"].dt
         before_birthday = 100 * taken.month + taken.day < 100 * birth.month + birth.day
@@ -72,7 +72,7 @@ class _Repair:
         self._set("label", ages, "recomputed from the birth date")
 
     def labels_of_copies(self, tolerance: float) -> None:
-        self._settle("label", "digest", tolerance, "the labels of the picture's copies")
+        self._resolve("label", "digest", tolerance, "the labels of the picture's copies")
 
     def record(
         self, rows: pd.DataFrame, field: str, before: object, after: object, reason: object
@@ -80,7 +80,7 @@ class _Repair:
         values = (rows["image"], field, before, after, reason)
         self.changes.append(pd.DataFrame(dict(zip(CHANGE_COLUMNS, values, strict=True))))
 
-    def _settle(self, field: str, key: str, tolerance: object, what: str) -> None:
+    def _resolve(self, field: str, key: str, tolerance: object, what: str) -> None:
         """Resolve conflicts by majority, else by the mean of close values, else drop the rows."""
         disputed = self._disputed(field, key)
         if disputed.empty:

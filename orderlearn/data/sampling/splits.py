@@ -65,13 +65,13 @@ def _partitions(
         yield from _folds(rows[rows["problem"] == ""], settings.folds, settings)
     elif (given["split"] != "").any():
         usable = given[given["problem"] == ""]
-        rows = _complete(usable.assign(side=usable["split"]), settings)
+        rows = _fill_sides(usable.assign(side=usable["split"]), settings)
         # Validation rows that copy a training picture would make the intervals too narrow.
         copies = leaks(with_leaks(rows[rows["side"] != "test"]), "picture", "validation")
         rows.loc[copies.index[copies], "problem"] = "a copy of a training picture"
         yield rows
     else:
-        yield _complete(rows[rows["problem"] == ""].assign(side=""), settings)
+        yield _fill_sides(rows[rows["problem"] == ""].assign(side=""), settings)
 
 
 def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
@@ -89,7 +89,7 @@ def _published(given: pd.DataFrame, listed: pd.DataFrame, settings: SplitSetting
     if not settings.extend:
         return rows[rows["side"] != ""]
     rows = follow_units(rows)
-    rest = _complete(rows[(rows["side"] == "") & (rows["problem"] == "")], settings)
+    rest = _fill_sides(rows[(rows["side"] == "") & (rows["problem"] == "")], settings)
     rows = pd.concat([rows[rows["side"] != ""], rest]).sort_index()
     # An extended split need not match the published list, so rows that leak into test are dropped.
     test = rows["side"] == "test"
@@ -115,10 +115,10 @@ def _leave_one_person_out(rows: pd.DataFrame, settings: SplitSettings) -> Iterat
 
 
 def _test_on(rows: pd.DataFrame, test: pd.Series, settings: SplitSettings) -> pd.DataFrame:
-    return _complete(rows.assign(side=np.where(test, "test", ""), split=""), settings)
+    return _fill_sides(rows.assign(side=np.where(test, "test", ""), split=""), settings)
 
 
-def _complete(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
+def _fill_sides(rows: pd.DataFrame, settings: SplitSettings) -> pd.DataFrame:
     """Give every row a side, and hold out a test and a validation set if there is none yet."""
     rows = follow_units(rows)
     rows["side"] = rows["side"].replace("", "train")
@@ -135,11 +135,11 @@ def _repair_without_test(
     test = rows["side"] == "test"
     repaired, changes = rectify(rows[~test], repairs)
     if settings.published and not settings.extend:
-        repaired, changes = _kept_whole(rows[~test], repaired, changes)
+        repaired, changes = _restore_published(rows[~test], repaired, changes)
     return pd.concat([repaired, with_groups(rows[test])]).sort_index(), changes
 
 
-def _kept_whole(
+def _restore_published(
     listed: pd.DataFrame, repaired: pd.DataFrame, changes: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Undo repairs that alter a published list: keep its readable images and its stated groups."""
