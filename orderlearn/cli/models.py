@@ -9,7 +9,6 @@ import click
 import orderlearn
 from orderlearn.cli.options import (
     PATH,
-    given,
     image_options,
     keep_unfamiliar_option,
     labels_options,
@@ -55,7 +54,7 @@ from orderlearn.methods.registry import METHODS
 @overwrite_option
 def fit(labels: str, settings: dict[str, Any], **options: Any) -> None:
     """Train on LABELS: a table with image and label, or a folder of class folders."""
-    orderlearn.fit(labels, **given(options) | settings)
+    orderlearn.fit(labels, **options | settings)
 
 
 @click.command()
@@ -73,7 +72,7 @@ def fit(labels: str, settings: dict[str, Any], **options: Any) -> None:
 def predict(model: str, encoder: Path | None, paths: Sequence[Path], **options: Any) -> None:
     """Estimate the images in files, folders and tables. Writes CSV, with a 90% interval."""
     estimated = False
-    for row in write_csv(orderlearn.load(model, encoder).stream(paths, **given(options))):
+    for row in write_csv(orderlearn.load(model, encoder).stream(paths, **options)):
         estimated |= row.estimate is not None
     if not estimated:
         raise orderlearn.UserError("No image got an estimate. The column `note` says why.")
@@ -98,7 +97,7 @@ def evaluate(model: str, encoder: Path | None, out: Path, **options: Any) -> Non
     """Score a model on LABELS, and write a report."""
     from orderlearn.api.scoring import describe
 
-    scores = orderlearn.load(model, encoder).evaluate(out=out, **given(options))
+    scores = orderlearn.load(model, encoder).evaluate(out=out, **options)
     click.echo(describe("Test", scores))
     click.echo(f"Report: {out / 'index.html'}")
 
@@ -110,4 +109,4 @@ def evaluate(model: str, encoder: Path | None, out: Path, **options: Any) -> Non
 @overwrite_option
 def adapt(model: str, encoder: Path | None, **options: Any) -> None:
     """Give a model new references and intervals from LABELS, without retraining."""
-    orderlearn.load(model, encoder).adapt(**given(options))
+    orderlearn.load(model, encoder).adapt(**options)

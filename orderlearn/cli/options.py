@@ -22,11 +22,6 @@ def stacked(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that the user set. The library has the defaults of the others."""
-    return {name: value for name, value in options.items() if value is not None}
-
-
 def parse_settings(_context: click.Context, _option: click.Parameter, pairs: list[str]) -> Any:
     try:
         return {
