@@ -1,7 +1,6 @@
 """`Model`, the public interface to a trained model."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api.adapting import adapted
-from orderlearn.api.evaluating import evaluate_rows
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.options import TableOptions
 from orderlearn.api.outputs import check_out, writing
@@ -18,7 +16,7 @@ from orderlearn.api.paths import Paths, expand
 from orderlearn.api.predicting import encode, is_estimated, predictions
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Prediction
-from orderlearn.api.scoring import describe, score
+from orderlearn.api.scoring import describe, evaluate_rows, score
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.data.images.status import Status
@@ -51,18 +49,13 @@ def load(path: File, encoder: File | None = None) -> "Model":
 class Model:
     def __init__(self, network: Method, preprocessor: Preprocessor | None = None) -> None:
         self._network = network
-        if preprocessor:
-            self._preprocessor = preprocessor
+        self._preprocessor = preprocessor or Preprocessor(network.card.preprocessing)
         # `fit` and `adapt` store their validation and test metrics here.
         self.scores: dict[str, dict[str, Any]] = {}
 
     @property
     def card(self) -> Card:
         return self._network.card
-
-    @cached_property
-    def _preprocessor(self) -> Preprocessor:
-        return Preprocessor(self.card.preprocessing)
 
     def save(self, out: File, overwrite: bool = False) -> None:
         check_out(Path(out), overwrite)
