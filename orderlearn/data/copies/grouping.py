@@ -1,7 +1,7 @@
 """Grouping a dataset's images by the picture that they show."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -26,18 +26,17 @@ def group_copies(crops: Sequence[bytes], names: Sequence[str]) -> np.ndarray:
     Blank crops are not treated as copies of each other.
     """
     groups = DisjointSet(range(len(crops)))
+    _merge_matches(groups, crops)
     sources: dict[tuple[str, ...], int] = {}
     for index, name in enumerate(names):
         if match := ROBOFLOW.search(name):
             groups.merge(index, sources.setdefault(match.groups(), index))
-    for first, second in matched_pairs(crops):
-        groups.merge(first, second)
     firsts: dict[int, int] = {}
     return np.array([firsts.setdefault(groups[index], index) for index in range(len(crops))], int)
 
 
-def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
-    """Pairs of copies, by their pixels alone: enough to connect each group, not every pair."""
+def _merge_matches(groups: DisjointSet, crops: Sequence[bytes]) -> None:
+    """Merge the groups of the crops whose pixels show the same picture."""
     if len(crops) < 2:
         return
     known, points = _describe_crops(crops)
@@ -45,7 +44,6 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
     if len(rows) < 2:
         return
     shortlists = zip(rows.tolist(), neighbours(points[rows], SHORTLIST), strict=True)
-    groups = DisjointSet(rows.tolist())
     for batch in batched(progress(shortlists, "Matching copies", len(rows)), BATCH):
         pictures = [thumbnail(crops[row]) for row, _ in batch]
         grids = coarse_spectra(pictures)
@@ -54,7 +52,6 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
             others = [other for other in rows[nearest].tolist() if groups[other] != root]
             for place in copies_among(picture, grid, known[others]):
                 groups.merge(row, others[place])
-                yield row, others[place]
 
 
 def _describe_crops(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:

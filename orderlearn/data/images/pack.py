@@ -1,6 +1,6 @@
 """A pack is one Arrow file of many images, which is fast for DVC to hash and is memory-mapped."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +45,6 @@ class Pack(Sequence[bytes]):
 
     def __getitem__(self, row: int) -> bytes:  # type: ignore[override]
         return self._bytes[row].as_py()
-
-    def __iter__(self) -> Iterator[bytes]:
-        return (self[row] for row in range(len(self)))
 
     @property
     def index(self) -> pd.DataFrame:

@@ -30,7 +30,7 @@ def rectify(given: pd.DataFrame, settings: RectifySettings) -> tuple[pd.DataFram
         repair.by_majority(field, "digest", "the picture's copies")
     if settings.recompute_ages:
         repair.ages_from_births()
-    repair.labels_of_copies(settings.tolerance)
+    repair.resolve("label", "digest", settings.tolerance, "the labels of the picture's copies")
     dropped = repair.rows[repair.rows["problem"] != ""]
     repair.record(dropped, "dropped", "", "", dropped["problem"])
     return with_groups(repair.rows), pd.concat(repair.changes, ignore_index=True).astype(str)
@@ -64,15 +64,12 @@ class _Repair:
 
     def ages_from_births(self) -> None:
         """Settle on one birth date for each person, and recompute the ages from it."""
-        self._resolve("birth", "subject", YEAR, "the person's birth dates")
+        self.resolve("birth", "subject", YEAR, "the person's birth dates")
         dated = self.rows.dropna(subset=["birth", "taken"])
         birth, taken = dated["birth"].dt, dated["taken"].dt
         before_birthday = 100 * taken.month + taken.day < 100 * birth.month + birth.day
         ages = (taken.year - birth.year - before_birthday).astype(float)
         self._set("label", ages, "recomputed from the birth date")
-
-    def labels_of_copies(self, tolerance: float) -> None:
-        self._resolve("label", "digest", tolerance, "the labels of the picture's copies")
 
     def record(
         self, rows: pd.DataFrame, field: str, before: object, after: object, reason: object
@@ -80,7 +77,7 @@ class _Repair:
         values = (rows["image"], field, before, after, reason)
         self.changes.append(pd.DataFrame(dict(zip(CHANGE_COLUMNS, values, strict=True))))
 
-    def _resolve(self, field: str, key: str, tolerance: object, what: str) -> None:
+    def resolve(self, field: str, key: str, tolerance: object, what: str) -> None:
         """Resolve conflicts by majority, else by the mean of close values, else drop the rows."""
         disputed = self._disputed(field, key)
         if disputed.empty:
