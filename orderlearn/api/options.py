@@ -72,9 +72,7 @@ class FitOptions(TableOptions, extra="allow"):
         given = self.model_dump(
             include={*METHOD_OPTIONS, *(self.model_extra or ())}, exclude_none=True
         )
-        defaults = {
-            key: value for key, value in self._training_defaults(task).items() if key in known
-        }
+        defaults = {k: v for k, v in self._training_defaults(task).items() if k in known}
         values = method.choose_settings(task, defaults | given | {"method": self.method})
         if key := min(values.keys() - known, default=None):
             hint = suggestion(key, {*known, *type(self).model_fields} - {key})

@@ -32,7 +32,7 @@ def use_preset(project: Path, name: str | None) -> None:
         note(f"Expanded params.yaml for DVC. Its short form is kept as {original}")
     shipped = name and (project / "presets" / f"{name}.yaml").exists()
     if name and shipped and YAML(typ="safe").load(preset_text(project, name)) != read_yaml(params):
-        note(f"Using params.yaml, which differs from presets/{name}.yaml. Copy it to reset.")
+        note(f"Using params.yaml, which differs from presets/{name}.yaml. To reset, copy that.")
 
 
 def _switch(project: Path, name: str) -> None:

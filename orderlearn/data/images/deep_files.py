@@ -57,7 +57,7 @@ def read_deep_tiff(data: bytes) -> tuple[Image.Image, int]:
             values = np.dstack(list(page.asarray(squeeze=False)[:, 0]))
             orientation = page.tags.valueof(Tag.Orientation, 1)
         except (ValueError, ImportError, NotImplementedError):
-            # tifffile alone lacks LZW. OpenCV has it, but garbles planes and grey with alpha.
+            # LZW needs imagecodecs. OpenCV reads it too, but garbles planar and grey-alpha files.
             if page.compression != 1 and (page.shaped[0] > 1 or page.samplesperpixel == 2):
                 raise UnreadableImage("this kind of TIFF needs: pip install imagecodecs") from None
             values, orientation = _with_opencv(data), 1

@@ -21,8 +21,8 @@ VALUES = ("label", "subject", "group", "split")
 
 @dataclass(frozen=True)
 class Labelled:
-    rows: pd.DataFrame  # image, path, label, subject, group, split, place; in the source's order
-    skipped: pd.DataFrame  # image, reason, split
+    rows: pd.DataFrame  # The columns are image, path, label, subject, group, split and place.
+    skipped: pd.DataFrame  # The columns are image, reason and split.
     grades: tuple[str, ...]  # Lowest first. A label is an index into these, if there are any.
     notes: tuple[str, ...] = ()  # Messages on how the source was read.
 
@@ -67,9 +67,8 @@ def read_labels(source: Path, order: Order = (), layout: Layout | None = None) -
         ambiguous_marks = ",." if listing.separator == ";" else ","
         labels = grade_labels(places, grades) if grades else number_labels(places, ambiguous_marks)
         root = layout.images or (source if source.is_dir() else source.parent)
-        return Labelled(
-            *_usable_and_skipped(entries, labels, root), grades, (*listing.notes, *notes)
-        )
+        rows, skipped = _usable_and_skipped(entries, labels, root)
+        return Labelled(rows, skipped, grades, (*listing.notes, *notes))
 
 
 def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:

@@ -10,7 +10,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl")
 
 
 class Layout(Settings):
-    """Which column holds what, and where the images are.
+    """The options that say which column holds what, and where the images are.
 
     A column is given by its name or by its number, counted from 1. `None` leaves it to be found
     under its usual names. An empty string or "none" says that the table has no such column.

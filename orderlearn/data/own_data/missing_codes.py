@@ -125,6 +125,6 @@ def _gap_probability(above: np.ndarray, rest: np.ndarray, step: float) -> float:
     one mean for every i. The mean is estimated from the highest values of the rest.
     """
     count = min(TAIL, max(1, len(rest) // 2))
-    threshold = rest[-count - 1] - step / 2  # rounding makes ties, which hide half a step
+    threshold = rest[-count - 1] - step / 2  # Rounded labels may lie half a step lower.
     total = (rest[-count:] - threshold).sum() + len(above) * (rest[-1] - threshold)
     return float((1 + len(above) * (above[0] - rest[-1]) / total) ** -count)

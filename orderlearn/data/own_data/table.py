@@ -19,9 +19,7 @@ class Table:
 
     def column(self, col: int | None) -> list[str]:
         """Return the cells of a column, or blanks if the column does not exist."""
-        return [
-            cells[col] if col is not None and col < len(cells) else "" for _, cells in self.rows
-        ]
+        return [row[col] if col is not None and col < len(row) else "" for _, row in self.rows]
 
     def title(self, col: int) -> str:
         """Return the column's name for use in a message."""
