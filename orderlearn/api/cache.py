@@ -17,12 +17,12 @@ from orderlearn.core.files import remove
 from orderlearn.core.progress import note
 
 DEFAULT_GB = 10
-KEPT_FITS = 8  # the number of unfinished fits whose checkpoints are kept
-PATIENCE = 20  # seconds to wait for another run's write
+KEPT_FITS = 8  # The checkpoints of this many unfinished fits are kept.
+LOCK_TIMEOUT = 20  # Seconds to wait for another run to finish writing.
 
 
 def location() -> Path | None:
-    """The cache's own folder, or None if the cache is turned off."""
+    """Return the cache's folder, or None if the cache is turned off."""
     given = os.path.expandvars(os.environ.get("ORDERLEARN_CACHE", ""))
     if given.lower() == "off":
         return None
@@ -49,7 +49,7 @@ def digest(parts: Iterable[object]) -> bytes:
 
 
 class Cache(ExitStack):
-    """Byte strings by key, inside a `with` block. After any failure it acts as if it were off."""
+    """A key-value store of bytes, used in a `with` block. After any failure it is turned off."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,12 +59,12 @@ class Cache(ExitStack):
             settings = {
                 "size_limit": size_limit(),
                 "eviction_policy": "least-recently-used",
-                "disk_min_file_size": 2**30,  # Values in files of their own could be orphaned.
+                "disk_min_file_size": 2**30,  # Values stored in separate files could be orphaned.
                 "sqlite_mmap_size": 0,  # A disk error in a mapped file would kill the process.
             }
             with self._tolerating_failure():
-                folder = _private(self._root, "entries")
-                self._entries = diskcache.Cache(folder, PATIENCE, _BytesOnly, **settings)
+                folder = _private_folder(self._root, "entries")
+                self._entries = diskcache.Cache(folder, LOCK_TIMEOUT, _BytesOnly, **settings)
                 self.callback(self._entries.close)
                 self._entries.cull()  # The limit may have been lowered.
 
@@ -89,12 +89,12 @@ class Cache(ExitStack):
             note(f"Going on without the cache in {self._root}: {str(error) or 'it is busy'}")
             self._entries = None
             self.close()
-            if self._root and type(error) is sqlite3.DatabaseError:  # It is damaged: start anew.
+            if self._root and type(error) is sqlite3.DatabaseError:  # The database is damaged.
                 shutil.rmtree(self._root / "entries", ignore_errors=True)
 
 
 class _BytesOnly(diskcache.Disk):
-    """diskcache's own reader would unpickle any entry that claims to be a pickle."""
+    """Reads only bytes. diskcache's own reader would unpickle entries, which can run code."""
 
     def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
         return value
@@ -102,14 +102,14 @@ class _BytesOnly(diskcache.Disk):
 
 @contextmanager
 def checkpoint_folder(key: str) -> Iterator[Path | None]:
-    """A folder for one fit's checkpoints, which is deleted only when the block ends normally.
+    """Yield a folder for one fit's checkpoints, and delete it if the block ends normally.
 
-    It is None if the cache is off or unusable, or if a running fit has the same key.
+    This yields None if the cache is off or unusable, or if a running fit has the same key.
     """
     with ExitStack() as held:
         folder = None
         if root := location():
-            with suppress(OSError), _checkpoints(root) as parent:  # Timeout is an OSError.
+            with suppress(OSError), _locked_checkpoints(root) as parent:  # Timeout is an OSError.
                 own = parent / digest([key]).hex()[:32]
                 held.enter_context(FileLock(f"{own}.lock", timeout=0))
                 own.mkdir(exist_ok=True)
@@ -122,16 +122,16 @@ def checkpoint_folder(key: str) -> Iterator[Path | None]:
 
 def clear(root: Path) -> None:
     """Delete everything but the checkpoints of running fits."""
-    with _checkpoints(root) as parent:
+    with _locked_checkpoints(root) as parent:
         _prune(parent, 0)
     remove(root / "entries")
 
 
 @contextmanager
-def _checkpoints(root: Path) -> Iterator[Path]:
-    """Fits take their locks one at a time, so that an unused lock's file can be deleted safely."""
-    parent = _private(root, "checkpoints")
-    with FileLock(f"{parent}.lock", timeout=PATIENCE):
+def _locked_checkpoints(root: Path) -> Iterator[Path]:
+    """Lock the checkpoints' parent folder, so that unused lock files can be deleted safely."""
+    parent = _private_folder(root, "checkpoints")
+    with FileLock(f"{parent}.lock", timeout=LOCK_TIMEOUT):
         yield parent
 
 
@@ -144,7 +144,7 @@ def _prune(parent: Path, keep: int) -> None:
             remove(folder.with_suffix(".lock"))
 
 
-def _private(root: Path, name: str) -> Path:
+def _private_folder(root: Path, name: str) -> Path:
     """Create a folder inside the cache, which only this user can enter."""
     root.mkdir(0o700, parents=True, exist_ok=True)
     root.chmod(0o700)

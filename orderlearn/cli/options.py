@@ -9,22 +9,17 @@ from ruamel.yaml import YAML, YAMLError
 
 Decorator = Callable[[Any], Any]
 
-# The library says why a path cannot be read, and goes on with the others.
+# The library reports a path that cannot be read, and continues with the others.
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def together(*decorators: Decorator) -> Decorator:
+def stacked(*decorators: Decorator) -> Decorator:
     def apply(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
 
     return apply
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that the user set. The library has the defaults of the others."""
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def parse_settings(_context: click.Context, _option: click.Parameter, pairs: list[str]) -> Any:
@@ -40,17 +35,17 @@ def _column(role: str, more: str = "") -> Decorator:
     return click.option(f"--{role}-column", metavar="NAME", help=f"The {role}'s column{more}.")
 
 
-model_options = together(
+model_options = stacked(
     click.argument("model", type=click.Path(exists=True, file_okay=False)),
     click.option(
         "--encoder", metavar="DIR", type=PATH, help="Where the model's encoder has moved to."
     ),
 )
-image_options = together(
+image_options = stacked(
     _column("image"),
     click.option("--images", metavar="DIR", type=PATH, help="The folder of a table's images."),
 )
-labels_options = together(
+labels_options = stacked(
     click.argument("labels", type=click.Path(exists=True)),
     image_options,
     _column("label"),

@@ -18,7 +18,7 @@ from orderlearn.encoders.settings import EncoderSettings
 
 
 def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
-    """Write one row of features per crop. An encoder that is trained gets the crops themselves."""
+    """Write a row of features for each crop, or copy the crops if the encoder is to be trained."""
     settings = pinned(settings)
     if is_first():
         (work.out / "encoder.json").write_text(json.dumps(settings.model_dump()), encoding="ascii")
@@ -27,14 +27,14 @@ def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
         shutil.copyfile(aligned / "crops.arrow", work.out / "crops.arrow")
         return
     pack, encoder = Pack(aligned / "crops.arrow"), FrozenEncoder(settings)
-    _cache("features", encoder, pack.__getitem__, len(pack), work)
+    _write_npy("features", encoder, pack.__getitem__, len(pack), work)
     if rows := settings.degraded_rows(len(pack)):
-        _cache("degraded", encoder, lambda place: degraded(pack[rows[place]]), len(rows), work)
+        _write_npy("degraded", encoder, lambda place: degraded(pack[rows[place]]), len(rows), work)
     if is_first():
         (work.out / "checksum.txt").write_text(f"{encoder.checksum:.9g}")
 
 
-def _cache(
+def _write_npy(
     name: str, encoder: FrozenEncoder, crop: Callable[[int], bytes], count: int, work: Work
 ) -> None:
     def write(rows: range, path: Path) -> None:

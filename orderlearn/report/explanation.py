@@ -1,4 +1,4 @@
-"""Why an image got its estimate: its comparisons with the references (Figures 3 and 4)."""
+"""Plots that explain an estimate by the image's comparisons with the references (Figures 3, 4)."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,8 +16,8 @@ from orderlearn.render.text import shorten
 from orderlearn.render.wall import Tile, Wall
 from orderlearn.report.wording import class_names, label_name, label_noun
 
-COLOURS = (SKY, YELLOW, PURPLE)  # by relation
-WINDOW = 25  # the number of classes that Figure 3 shows
+COLOURS = (SKY, YELLOW, PURPLE)  # These are indexed by `Relation`.
+WINDOW = 25  # Figure 3 shows this many classes.
 
 
 def draw_explanation(
@@ -48,7 +48,7 @@ def among_references(
     """Plot the image above its references: a column for each class, the most reliable on top."""
     ranks, columns = np.unique(references["rank"], return_inverse=True)
     names = class_names(card, ranks)
-    max_width = 34 if max(map(len, names)) <= 3 else 26  # long labels need wider tiles
+    max_width = 34 if max(map(len, names)) <= 3 else 26  # Long labels need wider tiles.
     wall = Wall(names, references["row"].max() + 1, 8, max_width)
     plot = new_plot(1.25 + wall.inches)
     top, below = plot.subplots(2, height_ratios=(1.1, wall.inches))
@@ -63,7 +63,8 @@ def among_references(
     top.text(1.1, 0.45, verdict, size=10, weight="bold")
     place = {"bbox_to_anchor": (1.04, 1), "bbox_transform": top.transData, "borderaxespad": 0}
     lead = "Compared with each reference, the image is:"
-    top.legend(handles=_key(card), title=lead, alignment="left", loc="lower left", ncols=3, **place)
+    handles = _legend(card)
+    top.legend(handles=handles, title=lead, alignment="left", loc="lower left", ncols=3, **place)
 
     tiles = (
         Tile(column, r.row, pictures.get(r.image), COLOURS[r.relation], wall.headings[column])
@@ -93,12 +94,12 @@ def consistency_tiles(card: OrderCard, references: pd.DataFrame, estimate: float
             wall.outline(axes, similar.min(), similar.max())
         name, count = shorten(label_name(candidate, card.grades), 30), (~agrees).sum()
         axes.set_title(f"θ′ = {name}: {count} of these {len(agrees)} are inconsistent", loc="left")
-    plot.legend(handles=_key(card), loc="outside lower left", ncols=3)
+    plot.legend(handles=_legend(card), loc="outside lower left", ncols=3)
     return plot
 
 
 def references_in_use(card: OrderCard) -> pd.DataFrame:
-    """The references that the rule uses, with their class (`rank`) and place in it (`row`)."""
+    """Return the references in use, with their class (`rank`) and their place in it (`row`)."""
     table, ranks = card.reference_table(), np.array(card.ranks)
     references = pd.DataFrame(card.references, columns=["image", "label", "chain", "place"])
     references["rank"] = ranks[nearest_rank(table.labels, ranks)]
@@ -108,13 +109,13 @@ def references_in_use(card: OrderCard) -> pd.DataFrame:
 
 
 def compared_references(card: OrderCard, comparisons: np.ndarray, chain: int) -> pd.DataFrame:
-    """The references of one chain, each with the image's most probable `relation` to it."""
+    """Return the references of one chain, with the image's most probable `relation` to each."""
     references = references_in_use(card)
     references = references[references["chain"] == chain]
     return references.assign(relation=comparisons.argmax(1)[references.index])
 
 
-def _key(card: OrderCard) -> list[Patch]:
+def _legend(card: OrderCard) -> list[Patch]:
     higher, lower = ("older", "younger") if label_noun(card) == "age" else ("higher", "lower")
     names = higher, "similar", lower
     return [Patch(color=colour, label=name) for colour, name in zip(COLOURS, names, strict=True)]

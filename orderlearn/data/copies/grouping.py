@@ -1,7 +1,7 @@
 """Grouping a dataset's images by the picture that they show."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -13,7 +13,7 @@ from orderlearn.data.copies.matching import FINGERPRINT, copies_among, fingerpri
 from orderlearn.data.copies.neighbours import neighbours
 from orderlearn.data.copies.spectrum import thumbnail, window
 
-SAMPLE = 400  # pictures that the descriptor is fitted to
+SAMPLE = 400  # The descriptors' projection is fitted to this many pictures.
 SHORTLIST = 64
 BATCH = 64
 # Roboflow names each view of a photo `<stem>.rf.<hash>.jpg`. Stems recur across class folders.
@@ -21,31 +21,29 @@ ROBOFLOW = re.compile(r"(?:^|[/\\])(?:([^/\\]*)[/\\])?([^/\\]+)\.rf\.[0-9a-f]{32
 
 
 def group_copies(crops: Sequence[bytes], names: Sequence[str]) -> np.ndarray:
-    """For each crop, the index of the first crop that shows the same picture.
+    """Return, for each crop, the index of the first crop that shows the same picture.
 
-    A blank crop matches nothing by its pixels.
+    Blank crops are not treated as copies of each other.
     """
     groups = DisjointSet(range(len(crops)))
+    _merge_matches(groups, crops)
     sources: dict[tuple[str, ...], int] = {}
     for index, name in enumerate(names):
         if match := ROBOFLOW.search(name):
             groups.merge(index, sources.setdefault(match.groups(), index))
-    for first, second in matched_pairs(crops):
-        groups.merge(first, second)
     firsts: dict[int, int] = {}
     return np.array([firsts.setdefault(groups[index], index) for index in range(len(crops))], int)
 
 
-def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
-    """Pairs of copies, by their pixels alone: enough to connect each group, not every pair."""
+def _merge_matches(groups: DisjointSet, crops: Sequence[bytes]) -> None:
+    """Merge the groups of the crops whose pixels show the same picture."""
     if len(crops) < 2:
         return
-    known, points = _described(crops)
+    known, points = _describe_crops(crops)
     rows = np.flatnonzero(known["signs"].any(axis=1))
     if len(rows) < 2:
         return
     shortlists = zip(rows.tolist(), neighbours(points[rows], SHORTLIST), strict=True)
-    groups = DisjointSet(rows.tolist())
     for batch in batched(progress(shortlists, "Matching copies", len(rows)), BATCH):
         pictures = [thumbnail(crops[row]) for row, _ in batch]
         grids = coarse_spectra(pictures)
@@ -54,11 +52,10 @@ def matched_pairs(crops: Sequence[bytes]) -> Iterator[tuple[int, int]]:
             others = [other for other in rows[nearest].tolist() if groups[other] != root]
             for place in copies_among(picture, grid, known[others]):
                 groups.merge(row, others[place])
-                yield row, others[place]
 
 
-def _described(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-    """Each crop's fingerprint and descriptor. No more than a sample's pixels are held at once."""
+def _describe_crops(crops: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """Return each crop's fingerprint and descriptor, without holding all the pixels in memory."""
     sample = np.random.default_rng(0).permutation(len(crops))[:SAMPLE]
     directions = projection([thumbnail(crops[row]) for row in sample])
     known = np.empty(len(crops), FINGERPRINT)
