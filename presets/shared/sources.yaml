@@ -22,6 +22,10 @@ images:
     url: http://graphics.cs.cmu.edu/projects/historicalColor/HistoricalColor-ECCV2012-DecadeDatabase.tar
     md5: afb4c47b7da105c4afd1f27e06bea171
   crowdbeauty: {images: 15000, tolerance: 0.1}
+  websites:
+    images: 398
+    url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz
+    contents_md5: 56c1f8bbe873361d10e8121f3567926b
 
 lists:
   utk_21_60:

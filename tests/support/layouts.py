@@ -115,6 +115,20 @@ def crowdbeauty(root):
     (root / "CrowdBeauty/beauty.tsv").write_text("\n".join(lines))
 
 
+def websites(root):
+    """Both folders number their pages from 0, and each has a page that no list names."""
+    folder = root / "WebsiteAesthetics/rating-based-dataset/preprocess"
+    lines = []
+    for language, number in product(("english", "foreign"), range(11)):
+        name = f"/{language}_resized/{number}.png"
+        save(draw_scene(number / 10, len(lines)), folder / f"resized{name}")
+        if number < 10:
+            lines.append(f"{name},{1 + number / 3}\n")
+    (folder / "train_means_list.csv").write_text("".join(["image,mean_score\n", *lines[:15]]))
+    (folder / "test_list.csv").write_text("".join(["image,mean_score\n", *lines[15:]]))
+    return folder
+
+
 def lists(root, album, others):
     def write(table, name, sep, index=False):
         table.to_csv(root / name, sep=sep, index=index, lineterminator="\r\n")

@@ -1,5 +1,6 @@
 """From sources and lists to one packed dataset."""
 
+import hashlib
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,7 @@ from orderlearn.data.datasets.manifest import About
 from orderlearn.data.datasets.packing import write_dataset
 from orderlearn.data.datasets.registry import READERS
 from orderlearn.data.datasets.settings import Download, ImageSource, Sources
+from orderlearn.data.images.files import cause, read_file
 
 
 def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None:
@@ -46,7 +48,7 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
 
 
 def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd.DataFrame:
-    """Read a copy, and check it by its layout and its number of images."""
+    """Read a copy, and check its layout, its number of images and any `contents_md5`."""
     if copy.is_file():
         unpack(copy, scratch)
     # An archive often holds the same folder twice.
@@ -57,9 +59,27 @@ def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd
             f"{copy} has {count:,} images in the layout of {READERS[name].NAME}, not "
             f"{source.images:,}. If you mean to use this copy, set sources.images.{name}.images."
         )
+    if source.contents_md5 and (found := contents_md5(rows)) != source.contents_md5:
+        raise UserError(
+            f"{copy} does not hold the published images and labels of {READERS[name].NAME}. "
+            "Delete it to download them again. If you mean to use this copy, set "
+            f"sources.images.{name}.contents_md5 to {found}."
+        )
     if "subject" in rows:
         rows["subject"] = name + "/" + rows["subject"]
     return rows.assign(source=name, image=name + "/" + rows["name"])
+
+
+def contents_md5(rows: pd.DataFrame) -> str:
+    """Hash each image's name, label, split and bytes, which do not depend on how it was packed."""
+    lines = []
+    for row in rows.dropna(subset="path").to_dict("records"):
+        data = read_file(row["path"])
+        if isinstance(data, OSError):
+            raise UserError(f"Cannot read {row['path']}: {cause(data)}")
+        fields = row["name"], row["label"], row.get("split", ""), hashlib.md5(data).hexdigest()
+        lines.append(" ".join(map(str, fields)))
+    return hashlib.md5("\n".join(sorted(lines)).encode(errors="surrogateescape")).hexdigest()
 
 
 def match(listed: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:

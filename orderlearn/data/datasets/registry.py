@@ -17,6 +17,7 @@ from orderlearn.data.datasets.readers import (
     hci,
     morph,
     utkface,
+    websites,
 )
 
 READERS: dict[str, ModuleType] = {
@@ -28,4 +29,5 @@ READERS: dict[str, ModuleType] = {
     "clap": clap,
     "hci": hci,
     "crowdbeauty": crowdbeauty,
+    "websites": websites,
 }

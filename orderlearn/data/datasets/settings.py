@@ -15,13 +15,16 @@ class ImageSource(Settings):
     tolerance: float = Field(0, ge=0, lt=1)
     url: str | None = None
     md5: Md5 | None = None
+    contents_md5: Md5 | None = None  # for an archive whose own MD5 is unknown or may change
     pieces: int = Field(1, ge=1, le=26 * 26)
     path: Path | None = None
 
     @model_validator(mode="after")
     def _download_is_checked(self) -> Self:
-        if self.url and not self.md5:
-            raise ValueError("a url needs an md5")
+        if self.url and not (self.md5 or self.contents_md5):
+            raise ValueError("a url needs an md5 or a contents_md5")
+        if self.pieces > 1 and not self.md5:
+            raise ValueError("pieces need the md5 of the joined archive")
         return self
 
 

@@ -13,10 +13,11 @@ import pytest
 
 from orderlearn import UserError
 from orderlearn.data.datasets import archives
-from orderlearn.data.datasets.download import download
-from orderlearn.data.datasets.readers import utkface
-from orderlearn.data.datasets.settings import Download, Sources
+from orderlearn.data.datasets.download import contents_md5, download
+from orderlearn.data.datasets.readers import utkface, websites
+from orderlearn.data.datasets.settings import Download, ImageSource, Sources
 from orderlearn.data.images.pack import Pack
+from tests.support import layouts
 
 NAMES = [
     "21_0_0_20170101000000001.jpg.chip.jpg",
@@ -62,6 +63,11 @@ def host(tmp_path, monkeypatch):
     class Handler(SimpleHTTPRequestHandler):
         def log_message(self, *_):
             requests.append(self.path)
+
+        def send_header(self, keyword, value):
+            # GitHub makes a commit's archive on request, and may not announce its length.
+            if not (keyword == "Content-Length" and "/archive/" in self.path):
+                super().send_header(keyword, value)
 
         def copyfile(self, source, outputfile):
             outputfile.write(faults.pop()(source.read()) if faults else source.read())
@@ -149,6 +155,49 @@ def test_pieces_are_joined_and_checked(host):
     with pytest.raises(UserError, match="joined pieces"):
         host.download(pieces=2, md5="0" * 32)
     assert len(host.download(pieces=2)) == 4
+
+
+def download_commit(host, expected):
+    """Serve the web pages as GitHub serves a commit, in a folder that is named after it."""
+    repository = shutil.copytree(host.folder / websites.NAME, host.folder / "pages-0abc")
+    shutil.make_archive(host.served / "archive/0abc", "gztar", host.folder, repository.name)
+    source = {"images": 20, "url": host.url + "archive/0abc.tar.gz", "contents_md5": expected}
+    sources = Sources(images={"websites": source})
+    download(Download(images=["websites"]), sources, host.copies, host.out)
+
+
+def test_an_archive_without_an_md5_is_checked_by_its_contents(host):
+    folder = layouts.websites(host.folder)
+    expected = contents_md5(websites.read(folder))
+    (folder / "resized/english_resized/10.png").write_text("No list names this file.")
+    download_commit(host, expected)
+    manifest = pd.read_parquet(host.out / "manifest.parquet")
+    assert manifest["split"].value_counts().to_dict() == {"train": 15, "test": 5}
+    assert [path.name for path in host.copies.iterdir()] == ["WebsiteAesthetics.tar.gz"]
+
+
+@pytest.mark.parametrize("changed", ["image", "label", "split"])
+def test_an_archive_with_other_contents_is_refused(host, changed):
+    folder = layouts.websites(host.folder)
+    expected = contents_md5(websites.read(folder))
+    train, test = folder / "train_means_list.csv", folder / "test_list.csv"
+    if changed == "image":
+        (folder / "resized/english_resized/0.png").write_text("another picture")
+    elif changed == "label":
+        train.write_text(train.read_text().replace(",1.0", ",1.1"))
+    else:
+        test.write_text(train.read_text() + test.read_text().partition("\n")[2])
+        train.write_text("image,mean_score\n")
+    with pytest.raises(UserError, match="does not hold the published images and labels"):
+        download_commit(host, expected)
+    assert not list(host.out.iterdir())
+
+
+def test_an_address_without_a_checksum_is_refused():
+    with pytest.raises(UserError, match="needs an md5 or a contents_md5"):
+        ImageSource.parse({"images": 1, "url": "a.zip"})
+    with pytest.raises(UserError, match="md5 of the joined archive"):
+        ImageSource.parse({"images": 1, "url": "a.zip", "contents_md5": "0" * 32, "pieces": 2})
 
 
 def test_a_copy_is_checked_by_its_count_and_against_the_lists(host):

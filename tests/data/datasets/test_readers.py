@@ -1,11 +1,11 @@
-"""The supplement's datasets. tests/reproduce runs all the readers as part of the `paper` preset."""
+"""Readers on generated layouts. tests/reproduce also runs them as part of the `paper` preset."""
 
 import shutil
 
 import pytest
 
 from orderlearn import UserError
-from orderlearn.data.datasets.readers import clap, crowdbeauty, hci
+from orderlearn.data.datasets.readers import clap, crowdbeauty, hci, websites
 from tests.support import layouts
 
 
@@ -38,3 +38,28 @@ def test_crowdbeauty_takes_the_median_vote_and_records_lost_photos(tmp_path):
     shutil.rmtree(tmp_path / "CrowdBeauty/photos")
     with pytest.raises(UserError, match="has no photos"):
         crowdbeauty.read(tmp_path)
+
+
+def test_websites_keep_the_published_split_and_scores(tmp_path):
+    layouts.websites(tmp_path)
+    rows = websites.read(tmp_path)
+    assert rows["split"].tolist() == ["train"] * 15 + ["test"] * 5
+    assert rows["label"].tolist() == [1 + number / 3 for number in range(10)] * 2
+    assert rows["name"].is_unique and rows["path"].is_unique
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (None, "needs rating-based-dataset/preprocess/test_list.csv"),
+        ("page,score\n", "columns image and mean_score"),
+        ("image,mean_score\n/english_resized/0.png,good", "columns image and mean_score"),
+        ("image,mean_score\n/english_resized/99.png,3", "lacks: english_resized/99.png"),
+        ("image,mean_score\n/../train_means_list.csv,3", "outside resized/"),
+    ],
+)
+def test_a_bad_list_of_websites_is_refused(tmp_path, text, cause):
+    path = layouts.websites(tmp_path) / "test_list.csv"
+    path.write_text(text) if text else path.unlink()
+    with pytest.raises(UserError, match=cause):
+        websites.read(tmp_path)
