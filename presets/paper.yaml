@@ -19,6 +19,7 @@ grids:
   lose: [80, 90]
   setting: [a, b, c, d]  # of MORPH II
   other_setting: [b, c, d]
+  rival: [mv, dex, or_cnn]
 
 download:
   morph:    {images: [morph], lists: [morph_a, morph_b, morph_c, morph_d]}
@@ -131,6 +132,7 @@ baselines:
   dex:         {features: balanced, split: balanced, method: dex}
   or_cnn:      {features: balanced, split: balanced, method: or_cnn}
   fgnet_mv:    {features: fgnet, split: fgnet, seeds: 1}
+  morph_<setting>_<rival>: {features: morph, split: morph_<setting>, seeds: 1, method: <rival>}
   morph_<setting>_mwr: {features: morph, split: morph_<setting>, seeds: 1, method: mwr}
   morph_<setting>_gol: {features: morph, split: morph_<setting>, seeds: 1, method: gol}
 
@@ -179,7 +181,7 @@ adapt:
 evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
 studies:
-  morph: [morph_<setting>, morph_exclusive]
+  morph: [morph_<setting>, morph_exclusive, morph_<setting>_<rival>]
   chains:
     - ch1
     - <chains>
