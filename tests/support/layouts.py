@@ -86,15 +86,21 @@ def aadb(root):
         )
 
 
-def clap(root):
-    """Each side numbers its images from 0."""
+def clap(root, single_list=True):
+    """With a list for each side, each side also numbers its images from 0."""
+    header, total = "filename,age,stdv,database\n", []
     for person, side in enumerate(["train", "val", "test"]):
-        lines = ["filename,age,stdv,database"]
+        lines = []
         for photo, age in enumerate(AGES * (3 if side == "train" else 1)):
+            name = f"image_{photo + len(total) * single_list}.jpg"
             picture = draw_face(age, "Female", "Asian", 400 + person, photo)
-            save(picture, root / f"CLAP2015/{side}/image_{photo}.jpg")
-            lines.append(f"image_{photo}.jpg,{age},3.5,CLAP2015")
-        (root / f"CLAP2015/clap_{side}.csv").write_text("\n".join(lines))
+            save(picture, root / "CLAP2015" / side / name)
+            lines.append(f"{name},{age},3.5,{side}\n")
+        total += lines
+        if not single_list:
+            (root / f"CLAP2015/clap_{side}.csv").write_text(header + "".join(lines))
+    if single_list:
+        (root / "CLAP2015/total_2015.csv").write_text(header + "".join(total))
 
 
 def hci(root):

@@ -10,7 +10,7 @@ from tests.support import layouts
 
 
 def test_clap_finds_each_side_s_own_images(tmp_path):
-    layouts.clap(tmp_path)
+    layouts.clap(tmp_path, single_list=False)
     rows = clap.read(tmp_path)
     assert rows["split"].value_counts().to_dict() == {"train": 18, "validation": 6, "test": 6}
     assert rows["path"].is_unique and rows["name"].is_unique
@@ -20,6 +20,21 @@ def test_clap_finds_each_side_s_own_images(tmp_path):
         clap.read(tmp_path)
     (tmp_path / "CLAP2015/clap_test.csv").write_text("name,years\n")
     with pytest.raises(UserError, match="filename and age"):
+        clap.read(tmp_path)
+
+
+def test_clap_reads_the_authors_single_list(tmp_path):
+    layouts.clap(tmp_path)
+    rows = clap.read(tmp_path)
+    assert rows["split"].value_counts().to_dict() == {"train": 18, "validation": 6, "test": 6}
+    assert rows["label"].tolist() == list(layouts.AGES * 5)
+    assert {path.parent.name for path in rows.query("split == 'test'")["path"]} == {"test"}
+    total = tmp_path / "CLAP2015/total_2015.csv"
+    total.write_text(total.read_text().replace(",val\n", ",dev\n"))
+    with pytest.raises(UserError, match="train, val or test, not dev"):
+        clap.read(tmp_path)
+    total.unlink()
+    with pytest.raises(UserError, match=r"needs total_2015\.csv, or else one \.csv with train"):
         clap.read(tmp_path)
 
 
