@@ -15,7 +15,7 @@ images:
     pieces: 46
     md5: 22ff8bcf4acf6e5911ff75a537d5ba91
   morph: {images: 55134}
-  aadb:  {images: 9958, tolerance: 0.01}
+  aadb:  {images: 9958}
   clap:  {images: 4691}
   hci:
     images: 1325

@@ -75,6 +75,7 @@ def aadb(root):
         "Train": range(130),
         "Validation": range(130, 140),
         "Test": range(140, 160),
+        "TestNew": [0, 1, *range(142, 160)],
     }.items():
         lines = []
         for number in numbers:

@@ -5,8 +5,20 @@ import shutil
 import pytest
 
 from orderlearn import UserError
-from orderlearn.data.datasets.readers import clap, crowdbeauty, hci, websites
+from orderlearn.data.datasets.readers import aadb, clap, crowdbeauty, hci, websites
 from tests.support import layouts
+
+
+def test_aadb_is_tested_on_the_list_that_shares_no_image_with_training(tmp_path):
+    layouts.aadb(tmp_path)
+    tested = aadb.read(tmp_path).query("split == 'test'")
+    assert tested["name"].tolist() == [f"farm_{number}.jpg" for number in range(140, 160)]
+    folder = tmp_path / "AADB/imgListFiles_label"
+    (folder / "imgListTestNewRegression_score.txt").replace(
+        folder / "imgListTestRegression_score.txt"
+    )
+    with pytest.raises(UserError, match=r"more than once: farm_0\.jpg"):
+        aadb.read(tmp_path)
 
 
 def test_clap_finds_each_side_s_own_images(tmp_path):

@@ -1,4 +1,8 @@
-"""AADB: one folder of images, and a list of names and scores for each side of its split."""
+"""AADB: one folder of images, and a list of names and scores for each side of its split.
+
+AADB has two test lists. This reader takes `Test`, which divides the 9,958 images with `Train` and
+`Validation`, and ignores `TestNew`. docs/pipeline.md gives the evidence.
+"""
 
 from pathlib import Path
 
@@ -12,9 +16,11 @@ TERMS = "AADB (Kong et al. 2016) is for research only; its photos keep their own
 
 
 def read(root: Path) -> pd.DataFrame:
-    # The two folders hold the same pictures. The small ones, sorted last, are read faster.
+    # Both image folders use the same names. The 256-pixel copies sort last, so they are taken.
     paths = {path.name: path for path in image_files(root)}
     rows = pd.concat(_read_list(root, side) for side in ("train", "validation", "test"))
+    if repeated := sorted(set(rows["name"][rows["name"].duplicated()])):
+        raise UserError(f"{NAME} lists images more than once: {some(repeated)}")
     if missing := sorted(set(rows["name"]) - set(paths)):
         raise UserError(f"{NAME} lists images that this copy lacks: {some(missing)}")
     return rows.assign(path=rows["name"].map(paths))
