@@ -27,8 +27,8 @@ download:
   fgnet:    {images: [fgnet]}
   aadb:     {images: [aadb]}
   clap:        {images: [clap]}
-  hci:         {images: [hci]}
-  crowdbeauty: {images: [crowdbeauty]}
+  hci:         {images: [hci], lists: [hci]}
+  crowdbeauty: {images: [crowdbeauty], lists: [crowdbeauty]}
 collect: {}
 
 align:
@@ -42,7 +42,7 @@ align:
 
 rectify: {tolerance: 2, recompute_ages: false}
 
-# The recipe is fixed, so no validation set is needed. AADB comes with its own split.
+# The recipe is fixed, so no validation set is needed. AADB, CLAP2015 and HCI have one anyway.
 sample:
   morph_<setting>: {dataset: morph, published: morph_<setting>, validation: 0}
   morph_exclusive: {dataset: morph, folds: 5, validation: 0}
@@ -50,8 +50,8 @@ sample:
   fgnet:           {dataset: fgnet, folds: subject, validation: 0}
   aadb:            {dataset: aadb}
   clap:            {dataset: clap}
-  hci:             {dataset: hci, test: 0.189, validation: 0.023}  # 210, 5 and 50 images a decade
-  crowdbeauty:     {dataset: crowdbeauty, folds: 5, validation: 0}
+  hci:             {dataset: hci, published: hci, validation: 0}
+  crowdbeauty:     {dataset: crowdbeauty, published: crowdbeauty, validation: 0}
   shots_<shots>:        {dataset: morph, published: morph_a, validation: 0, shots: <shots>}
   shift_10_90:          {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 10, lose: 90}}
   shift_<ranks>_<lose>: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: <ranks>, lose: <lose>}}

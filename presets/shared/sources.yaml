@@ -65,3 +65,23 @@ lists:
     url: https://raw.githubusercontent.com/changsukim-ku/order-learning/9878b0376d04edae74ea8f3df97a9bd79f5a906b/index/MORPH_SettingD/
     md5:
       SettingD.txt: ceb7c3d17e9bb6ba9792fdf62c0acc35
+  # The MD5s of the L2RCLIP authors' lists are unknown, so their lengths are checked instead.
+  hci:
+    url: https://raw.githubusercontent.com/raywang335/L2RCLIP/ba8fb2246e94ac3cf3f2bebd7f3fdcb75067ec27/datalist/hci/
+    characters:
+      1930s.txt: 17225
+      1940s.txt: 17225
+      1950s.txt: 17225
+      1960s.txt: 17225
+      1970s.txt: 17225
+  crowdbeauty:
+    url: https://raw.githubusercontent.com/raywang335/L2RCLIP/ba8fb2246e94ac3cf3f2bebd7f3fdcb75067ec27/datalist/crowdbeauty/
+    characters:
+      animals_test.txt: 12425
+      animals_train.txt: 49571
+      nature_test.txt: 15463
+      nature_train.txt: 61959
+      people_test.txt: 10175
+      people_train.txt: 40725
+      urban_test.txt: 12130
+      urban_train.txt: 48526

@@ -105,21 +105,31 @@ def clap(root, single_list=True):
 
 
 def hci(root):
+    """The images, one of which cannot be decoded, and the L2RCLIP authors' list of each decade."""
     folder = root / "HistoricalColor-ECCV2012/data/imgs/decade_database"
-    for number in range(50):
-        decade = number % 5
-        save(draw_scene(decade / 4, number), folder / f"19{3 + decade}0s/{number // 5}.jpg")
+    for grade, decade in enumerate(f"19{digit}0s" for digit in range(3, 8)):
+        lines = []
+        for number in range(grade, 50, 5):
+            name = f"decade_{99 - number:032x}.jpg"
+            save(draw_scene(grade / 4, number), folder / decade / name)
+            lines.append(f"./images/{decade}_{name} {decade}\n")
+        (root / f"{decade}.txt").write_text("".join(lines))
     (folder / "1930s/broken.jpg").write_bytes(b"not a picture")
 
 
 def crowdbeauty(root):
-    lines = ["#flickr_photo_id\tcategory\tbeauty_scores"]
+    """The votes and photos, and the L2RCLIP authors' two lists of each category."""
+    lines, listed = ["#flickr_photo_id\tcategory\tbeauty_scores"], {}
     for number in range(42):
-        grade = number % 5 + 1
-        lines.append(f"{number}\t{('urban', 'nature')[number % 2]}\t{grade},1,{grade},5,{grade}")
+        grade, category = number % 5 + 1, ("urban", "nature", "people", "animals")[number % 4]
+        lines.append(f"{number}\t{category}\t{grade},1,{grade},5,{grade}")
         if number < 40:  # the rest are gone from Flickr
             save(draw_scene(grade / 5, number), root / f"CrowdBeauty/photos/{number}.jpg")
+        side = "train" if number < 20 else "test"
+        listed.setdefault(f"{category}_{side}.txt", []).append(f"{number}.png\t{grade}.0")
     (root / "CrowdBeauty/beauty.tsv").write_text("\n".join(lines))
+    for name, rows in listed.items():
+        (root / name).write_text("\n".join(rows))
 
 
 def websites(root):
@@ -158,14 +168,16 @@ def lists(root, album, others):
 
 
 def paper_mirror(root, sources):
-    """Fill `root`, and make the `paper` preset's `sources` expect what is there."""
+    """Fill `root`, and make a preset's `sources` expect what is there and download nothing."""
     lists(root, morph(root), [*afad(root), *utkface(root)])
-    for dataset in (fgnet, aadb, clap, hci, crowdbeauty):
+    for dataset in (fgnet, aadb, clap, hci, crowdbeauty, websites):
         dataset(root)
     counts = {"morph": 48, "afad": 24, "utkface": 36, "fgnet": 15, "aadb": 160}
-    counts |= {"clap": 30, "hci": 51, "crowdbeauty": 42}
-    sources["images"] = {name: {"images": count} for name, count in counts.items()}
+    counts |= {"clap": 30, "hci": 51, "crowdbeauty": 42, "websites": 20}
+    sources["images"] = {name: {"images": counts[name]} for name in sources["images"]}
     for source in sources["lists"].values():
-        source["url"] = "http://127.0.0.1:1/"
-        for name in source["md5"]:
+        source["url"] = ""
+        for name in source.get("md5", ()):
             source["md5"][name] = hashlib.md5((root / name).read_bytes()).hexdigest()
+        for name in source.get("characters", ()):
+            source["characters"][name] = len((root / name).read_text())

@@ -39,11 +39,11 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
         rows = pd.concat(
             read_source(name, copy, sources.images[name], Path(scratch, name))
             for name, copy in found.items()
-        )
+        ).reset_index(drop=True)
         listed = match(pd.concat(lists, ignore_index=True), rows) if lists else None
         if entry.listed_only and listed is not None:
             wanted = rows["image"].isin(listed["image"])
-            rows["problem"] = wanted.map({True: "", False: "not in the published list"})
+            rows.loc[~wanted, "problem"] = "not in the published list"
         write_dataset(rows, about, out, listed)
 
 

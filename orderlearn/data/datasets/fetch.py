@@ -32,15 +32,21 @@ def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
 
 
 def fetch_list(source: ListSource, copies: Path, name: str) -> Path:
-    if name not in source.md5:
-        raise UserError(f"params.yaml gives no md5 for the list {name}")
-    # A mirror may keep lists in folders of their own. Going deeper could walk a whole dataset.
+    """Find or download one file of a published list, and check its MD5 or its length."""
+    md5, characters = source.md5.get(name), source.characters.get(name)
+    if not (md5 or characters):
+        raise UserError(f"params.yaml gives neither md5 nor characters for the list {name}")
+    advice = f"Put a copy in {copies}/ or in the folder that ORDERLEARN_MIRROR names."
+    # Only `splits/` is searched in depth, because other folders may hold whole datasets.
     found = _find([name, f"splits/**/{name}"], copies)
-    if found is None:
-        advice = f"Put a copy in {copies}/ or in the folder that ORDERLEARN_MIRROR names."
-        return _download(source.url + name, source.md5[name], copies / name, advice)
-    if pooch.file_hash(str(found), "md5") != source.md5[name]:
+    found = found or _download(source.url + name, md5, copies / name, advice)
+    if md5 and pooch.file_hash(str(found), "md5") != md5:
         raise UserError(f"{found} is not the published list: its MD5 differs from params.yaml's")
+    if characters and (length := len(found.read_text("ascii", "replace"))) != characters:
+        raise UserError(
+            f"{found} is not the published list: it has {length:,} characters, not "
+            f"{characters:,}. Delete it to download it again."
+        )
     return found
 
 

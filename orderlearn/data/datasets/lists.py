@@ -1,12 +1,15 @@
 """Published split lists, each read into rows of `source, filename, label, fold, side`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-# Finds a list's file, checked against its hash.
+from orderlearn.core.errors import UserError
+from orderlearn.data.datasets.readers import crowdbeauty, hci
+
+# Given the name of a list's file, returns the path of a copy that has been checked.
 Fetch = Callable[[str], Path]
 
 SIDES = ("train", "test")
@@ -70,6 +73,39 @@ def _morph(parts: list[pd.DataFrame]) -> pd.DataFrame:
     return rows[["filename", "label", "fold", "side"]].assign(source="morph")
 
 
+def hci_by_position(fetch: Fetch) -> pd.DataFrame:
+    """Cut each decade's list into the usual 210, 5 and 50 images, as the lists give no split."""
+    decades = []
+    for decade in hci.GRADES:
+        rows = _read_pairs(fetch(f"{decade}.txt"), hci.GRADES)
+        place = rows.index * 265 // len(rows)
+        sides = ["train" if at < 210 else "validation" if at < 215 else "test" for at in place]
+        decades.append(rows.assign(side=sides))
+    return pd.concat(decades).assign(source="hci", fold=0)
+
+
+def crowdbeauty_joined(fetch: Fetch) -> pd.DataFrame:
+    """Join the training lists of the four categories, and likewise their test lists."""
+    grades = [f"{grade}.0" for grade in range(1, len(crowdbeauty.GRADES) + 1)]
+    rows = pd.concat(
+        _read_pairs(fetch(f"{category}_{side}.txt"), grades).assign(side=side)
+        for category in crowdbeauty.CATEGORIES
+        for side in SIDES
+    )
+    return rows.assign(source="crowdbeauty", fold=0)
+
+
+def _read_pairs(path: Path, grades: Sequence[str]) -> pd.DataFrame:
+    """Read lines of a file name and a grade. The label is the grade's index in `grades`."""
+    rows = []
+    for line in path.read_text("ascii", "replace").splitlines():
+        fields = line.split()
+        if len(fields) != 2 or fields[1] not in grades:
+            raise UserError(f"Each line of {path} must be a file name and a grade, not {line!r}")
+        rows.append((fields[0], grades.index(fields[1])))
+    return pd.DataFrame(rows, columns=["filename", "label"])
+
+
 LISTS: dict[str, Callable[[Fetch], pd.DataFrame]] = {
     "utk_21_60": utk_21_60,
     "balanced": balanced,
@@ -77,4 +113,6 @@ LISTS: dict[str, Callable[[Fetch], pd.DataFrame]] = {
     "morph_b": morph_b,
     "morph_c": partial(_cross_validation, "SettingC.txt"),
     "morph_d": partial(_cross_validation, "SettingD.txt"),
+    "hci": hci_by_position,
+    "crowdbeauty": crowdbeauty_joined,
 }

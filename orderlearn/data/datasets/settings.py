@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Range, Settings
 
@@ -30,7 +30,8 @@ class ImageSource(Settings):
 
 class ListSource(Settings):
     url: str
-    md5: dict[str, Md5]
+    md5: dict[str, Md5] = Field({})
+    characters: dict[str, PositiveInt] = Field({})  # the lengths of files whose MD5 is unknown
 
 
 class Sources(Settings):

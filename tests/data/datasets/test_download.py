@@ -14,8 +14,9 @@ import pytest
 from orderlearn import UserError
 from orderlearn.data.datasets import archives
 from orderlearn.data.datasets.download import contents_md5, download
+from orderlearn.data.datasets.fetch import fetch_list
 from orderlearn.data.datasets.readers import utkface, websites
-from orderlearn.data.datasets.settings import Download, ImageSource, Sources
+from orderlearn.data.datasets.settings import Download, ImageSource, ListSource, Sources
 from orderlearn.data.images.pack import Pack
 from tests.support import layouts
 
@@ -213,6 +214,19 @@ def test_an_altered_list_is_refused(host, monkeypatch):
     monkeypatch.setenv("ORDERLEARN_MIRROR", str(host.served))
     with pytest.raises(UserError, match="not the published list"):
         host.download()
+
+
+def test_a_list_without_an_md5_is_checked_by_its_length(host):
+    (host.served / "list.txt").write_bytes(b"a 1\r\nb 2\r\n")
+
+    def fetch(**characters):
+        return fetch_list(ListSource(url=host.url, characters=characters), host.copies, "list.txt")
+
+    with pytest.raises(UserError, match="neither md5 nor characters"):
+        fetch()
+    with pytest.raises(UserError, match="has 8 characters, not 9"):
+        fetch(**{"list.txt": 9})
+    assert fetch(**{"list.txt": 8}).read_text() == "a 1\nb 2\n"
 
 
 def test_bad_archives_are_refused(host, monkeypatch):

@@ -11,7 +11,13 @@ from orderlearn.data.images.files import image_files, visible_files
 NAME = "CrowdBeauty"
 TERMS = "CrowdBeauty (Schifanella et al. 2015) is for research; its photos keep their licences."
 GRADES = ("unacceptable", "flawed", "ordinary", "professional", "exceptional")
+CATEGORIES = ("animals", "nature", "people", "urban")
 COLUMNS = ["#flickr_photo_id", "category", "beauty_scores"]
+
+
+def key(names: pd.Series) -> pd.Series:
+    """Reduce a listed name to its Flickr id, since the user's photo may have another extension."""
+    return names.str.replace(r"\.\w+$", "", regex=True)
 
 
 def read(root: Path) -> pd.DataFrame:
@@ -31,6 +37,7 @@ def read(root: Path) -> pd.DataFrame:
         {
             "path": ids.map(photos),
             "name": [photos[id_].name if id_ in photos else id_ for id_ in ids],
+            "key": ids,
             "label": labels,
             "group": categories,
             "problem": ["" if id_ in photos else "photo not fetched" for id_ in ids],
