@@ -1,4 +1,4 @@
-"""Unpacking an archive, within limits."""
+"""Unpack a zip or tar archive, refusing unsafe paths and excessive sizes."""
 
 import lzma
 import tarfile
@@ -19,7 +19,9 @@ def unpack(archive: Path, folder: Path) -> None:
     except tarfile.FilterError as error:
         raise UserError(f"{archive} is not safe to unpack: {error}") from None
     except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError):
-        raise UserError(f"{archive} is damaged or cut short. Get it again.") from None
+        raise UserError(
+            f"{archive} is damaged or cut short. Delete it and get a new copy."
+        ) from None
     except OSError as error:
         raise UserError(f"Cannot unpack {archive}: {error}") from None
 
@@ -28,7 +30,8 @@ def _unzip(archive: Path, folder: Path) -> None:
     with zipfile.ZipFile(archive) as opened:
         members = opened.infolist()
         _check_size(archive, len(members), sum(member.file_size for member in members))
-        for name in opened.namelist():  # zipfile would move these inside, over other files
+        # zipfile would silently shorten an unsafe path, and could overwrite another file.
+        for name in opened.namelist():
             if (path := PureWindowsPath(name)).anchor or ".." in path.parts:
                 raise UserError(f"{archive} is not safe to unpack: {name!r} leaves its folder")
         for member in progress(members, "Unpacking"):

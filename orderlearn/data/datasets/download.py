@@ -1,4 +1,4 @@
-"""From sources and lists to one packed dataset."""
+"""Fetch, read and check a dataset's images and split lists, and pack them."""
 
 import hashlib
 from functools import partial
@@ -27,10 +27,12 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
             return
         grades, *others = {getattr(READERS[name], "GRADES", ()) for name in entry.images}
         if others:
-            raise UserError(f"{some(entry.images)} have other kinds of label, and cannot be joined")
+            raise UserError(
+                f"{some(entry.images)} cannot be joined: their labels are of different kinds"
+            )
         about = About(grades=grades, credits=tuple(READERS[name].TERMS for name in entry.images))
         note("\n".join(about.credits))
-        # Everything is found before anything is unpacked, so a missing source is told at once.
+        # Unpacking is slow, so all files are found first and a missing one is reported early.
         found = {n: fetch_images(READERS[n].NAME, sources.images[n], copies) for n in entry.images}
         lists = [
             LISTS[name](partial(fetch_list, sources.lists[name], copies)).assign(list=name)
@@ -83,7 +85,7 @@ def contents_md5(rows: pd.DataFrame) -> str:
 
 
 def match(listed: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """Find the image that each row of a published list means."""
+    """Add to each row of a published list the `image` that it refers to."""
     listed = listed.assign(image=None)
     for name, part in listed.groupby("source"):
         own = rows[rows["source"] == name].drop_duplicates("key")

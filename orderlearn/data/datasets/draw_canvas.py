@@ -44,13 +44,13 @@ class Canvas:
         window = self._window(x, y, math.hypot(wide, high + abs(bend) + abs(slant)))
         across = (self.x[window] - x) / wide
         down = (self.y[window] - y - (bend * across + slant) * across) / high
-        fade = max(soft, 1 / (min(radii) * abs(self._step)))  # at least a pixel, against jaggies
+        fade = max(soft, 1 / (min(radii) * abs(self._step)))  # at least a pixel, to antialias
         cover = ((1 - np.sqrt(across * across + down * down)) / fade + 0.5).clip(0, 1)
         part = self.pixels[:, *window]
         part += (np.asarray(colour, np.float32)[:, None, None] - part) * (cover * float(opacity))
 
     def photograph(self, rng: np.random.Generator) -> Image.Image:
-        """Under uneven, slightly coloured light."""
+        """Return the picture as an image, with uneven and slightly coloured lighting."""
         gain = rng.uniform(0.92, 1.08) * rng.uniform(0.98, 1.02, (3, 1, 1))
         light = 1 + rng.uniform(-0.08, 0.08) * self.x
         pixels = (self.pixels * light * gain.astype(np.float32)).clip(0, 255).astype(np.uint8)

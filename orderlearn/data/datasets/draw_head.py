@@ -1,4 +1,4 @@
-"""A head that ages. The unit is the distance between the eyes, and their midpoint is the origin."""
+"""Draw a head of a given age. The eyes are one unit apart, with the origin midway between them."""
 
 from typing import NamedTuple
 
@@ -11,17 +11,17 @@ GREY_HAIR = (222, 220, 216)
 
 
 class Looks(NamedTuple):
-    age: float  # as it appears
+    age: float  # the apparent age
     skin: np.ndarray
     hair: np.ndarray
     iris: np.ndarray
     long_hair: bool
     width: float  # about 1
     smile: float  # 0 to 1
-    turn: float  # how far the nose stands off the middle
+    turn: float  # the sideways offset of the nose
 
     def between(self, start: float, end: float) -> float:
-        """How far a change has gone that takes from age `start` to age `end`."""
+        """Return 0 up to age `start` and 1 from age `end`, rising linearly in between."""
         return min(max((self.age - start) / (end - start), 0), 1)
 
     @property
@@ -80,7 +80,7 @@ def _cheeks(canvas: Canvas, looks: Looks) -> None:
 
 
 def _wrinkles(canvas: Canvas, looks: Looks) -> None:
-    """Each deepens over its own years, so that something is changing at every age."""
+    """Each wrinkle deepens over a different range of ages, so that all ages look different."""
     ink, since = looks.shadow, looks.between
     for height, start in ((-0.46, 22), (-0.58, 38), (-0.7, 52)):
         canvas.oval((0, height), (0.62, 0.028), ink, 0.8 * since(start, start + 28), bend=0.04)

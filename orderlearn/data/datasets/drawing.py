@@ -1,4 +1,4 @@
-"""Drawn pictures with known labels, for the demo and the tests. Equal arguments draw alike."""
+"""Draw pictures with known labels, for the demo and the tests. They are deterministic."""
 
 import numpy as np
 from PIL import Image, ImageFilter

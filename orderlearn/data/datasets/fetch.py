@@ -1,4 +1,4 @@
-"""Finding a dataset's files: in the mirror, among the user's copies, or else by download."""
+"""Find a dataset's files in the mirror or among the user's copies, or else download them."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ RETRIES = 2  # after a broken connection or a wrong checksum
 
 
 def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
-    """The archive or folder called `name`. Downloads land in `copies`."""
+    """Return the archive or folder called `name`. A download is saved in `copies`."""
     if source.path:
         if not source.path.expanduser().exists():
             raise UserError(f"The path given for {name} does not exist: {source.path}")
@@ -62,7 +62,7 @@ def _find(patterns: list[str], copies: Path) -> Path | None:
 
 def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
-    # `pooch.retrieve` would not try again.
+    # The simpler `pooch.retrieve` cannot retry a failed download.
     hashes, urls = {target.name: md5 and f"md5:{md5}"}, {target.name: url}
     source = pooch.Pooch(target.parent, "", hashes, urls, retry_if_failed=RETRIES)
     try:
@@ -74,7 +74,7 @@ def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:
 
 
 def _join_pieces(name: str, url: str, source: ImageSource, copies: Path) -> Path:
-    """Pieces are named as `split` names them: `<archive>aa`, `<archive>ab` and so on."""
+    """Fetch the pieces `<archive>aa`, `<archive>ab` and so on, and join them into the archive."""
     archive = copies / Path(url).name
     partial = archive.with_name(archive.name + ".partial")
     copies.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Synthetic datasets, with the faults that real ones have."""
+"""Draw synthetic datasets. Those of faces include wrong labels, copies and bad files."""
 
 import shutil
 from itertools import product
@@ -56,7 +56,7 @@ def _people(settings: Drawing, folder: Path, random: np.random.Generator) -> lis
 
 
 def _plant_faults(rows: list[Row], folder: Path) -> list[Row]:
-    """Mislabel a few genders in place, and return extra rows that are faulty in other ways."""
+    """Mislabel a few genders, and return rows for copies, a corrupt file and a faceless image."""
     for row in rows[::97]:
         row["gender"] = GENDERS[1 - GENDERS.index(row["gender"])]
     copies = [

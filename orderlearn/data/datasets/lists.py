@@ -17,12 +17,12 @@ SIDES = ("train", "test")
 
 def utk_21_60(fetch: Fetch) -> pd.DataFrame:
     rows = pd.concat(pd.read_csv(fetch(f"utk_{side}.csv")).assign(side=side) for side in SIDES)
-    # Its ages count from 21.
+    # The lists store the true age minus 21.
     return rows.assign(source="utkface", filename=rows["file"], label=rows["age"] + 21, fold=0)
 
 
 def balanced(fetch: Fetch) -> pd.DataFrame:
-    # Single spaces: `id` is empty but for MORPH.
+    # Split on single spaces, because the column `id` is empty except in MORPH's rows.
     rows = pd.concat(
         pd.read_csv(fetch(f"Balanced_{side}.txt"), sep=" ").assign(side=side) for side in SIDES
     )
@@ -46,7 +46,7 @@ def morph_a(fetch: Fetch) -> pd.DataFrame:
 
 
 def morph_b(fetch: Fetch) -> pd.DataFrame:
-    """Train on the first third and test on the rest; then on the second."""
+    """Fold 0 trains on the first third and fold 1 on the second. Each tests on the rest."""
     thirds = [pd.read_csv(fetch(f"SettingB_fold{third}.txt"), sep=" ") for third in range(3)]
     return _morph(
         [
@@ -68,7 +68,7 @@ def _cross_validation(name: str, fetch: Fetch) -> pd.DataFrame:
 
 
 def _morph(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    # Gender and race are coded differently in each setting, so MORPH's own are used.
+    # Gender and race are coded differently in each setting, so they are taken from MORPH itself.
     rows = pd.concat(parts).rename(columns={"age": "label"})
     return rows[["filename", "label", "fold", "side"]].assign(source="morph")
 

@@ -1,4 +1,4 @@
-"""The one table that every dataset is read into."""
+"""The manifest: a table with one row for each image, and the same columns for every dataset."""
 
 import pandas as pd
 
@@ -19,11 +19,11 @@ COLUMNS = {
     "problem": "",  # why the image cannot be used
 }
 GENDERS = ("Male", "Female")
-RACES = ("African", "Asian", "European")  # the paper's three
+RACES = ("African", "Asian", "European")  # the three that the paper distinguishes
 
 
 class About(Settings):
-    """What holds for a whole dataset."""
+    """Facts about a whole dataset, which are saved as about.json."""
 
     grades: tuple[str, ...] = ()
     synthetic: bool = False
@@ -31,7 +31,7 @@ class About(Settings):
 
 
 def as_manifest(rows: pd.DataFrame) -> pd.DataFrame:
-    """Fill in what a reader does not know, and drop what only it needed."""
+    """Add the manifest columns that a reader left out, and drop all other columns."""
     missing = {name: unknown for name, unknown in COLUMNS.items() if name not in rows}
     texts = {name: "" for name, unknown in COLUMNS.items() if isinstance(unknown, str)}
     manifest = rows.assign(**missing)[list(COLUMNS)].fillna(texts).astype({"label": float})

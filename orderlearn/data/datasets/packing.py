@@ -1,4 +1,7 @@
-"""A dataset on disk. Labels and images lie apart, so that a new label aligns nothing again."""
+"""Write a dataset to disk.
+
+Labels and images are in separate files, so that changing a label does not rerun `align`.
+"""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +21,7 @@ LIST_COLUMNS = ["list", "fold", "side", "image", "label", "gender", "race"]
 def write_dataset(
     rows: pd.DataFrame, about: About, out: Path, lists: pd.DataFrame | None = None
 ) -> None:
-    """`rows` has manifest columns, `path`, and perhaps `aligned`."""
+    """Pack `rows`, which has manifest columns, `path`, and optionally `aligned`."""
     rows = rows.sort_values("image", kind="stable", ignore_index=True)
     manifest = as_manifest(rows)
     write_pack(out / "images.arrow", ORIGINALS, _originals(rows, manifest))

@@ -1,9 +1,11 @@
-"""Datasets by name.
+"""The dataset readers, by name.
 
-A reader is a module with `NAME` (of its folder or archive), `TERMS`, and `read(root)`, which gives
-`path`, `name` and `label`, and any other manifest column. A dataset that published lists refer to
-also gives `key`, and has `key(names)` to find it from the lists' names. One whose labels stand for
-grades names them in `GRADES`.
+A reader is a module with `NAME` (of its folder or archive), `TERMS` and `read(root)`. `read`
+returns a table with the columns `path`, `name` and `label`, and any other manifest column.
+
+If published lists refer to the dataset, the table also has a column `key`, and the module has a
+function `key(names)` that turns the listed file names into those keys. If the labels are indices
+of named grades, the module lists the names in `GRADES`.
 """
 
 from types import ModuleType

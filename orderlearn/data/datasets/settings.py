@@ -71,7 +71,7 @@ class OwnData(Settings):
     """An entry of `collect`. The keys after `table` are the options of `fit` of the same names."""
 
     folder: Path
-    table: Path | None = None  # from `folder`, as `images` is
+    table: Path | None = None  # relative to `folder`, like `images`
     order: tuple[str, ...] | str = ()
     image_column: str | int | None = None
     label_column: str | int | None = None

@@ -13,7 +13,7 @@ GENDERS = {"111": "Male", "112": "Female"}
 
 
 def key(names: pd.Series) -> pd.Series:
-    """From the authors' `<age>_<gender>_2_<file>` to the file's place in the dataset."""
+    """Turn the authors' `<age>_<gender>_2_<file>` into the file's path in the dataset."""
     fields = names.str.extract(r"^(?P<age>\d+)_(?P<gender>[01])_2_(?P<file>.+)")
     folder = fields["gender"].map({"0": "111", "1": "112"}).astype(str)
     return fields["age"] + "/" + folder + "/" + fields["file"]

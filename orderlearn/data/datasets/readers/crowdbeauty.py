@@ -29,7 +29,7 @@ def read(root: Path) -> pd.DataFrame:
         ids, categories, votes = (table[column].str.strip() for column in COLUMNS)
         labels = [_grade(text) for text in votes]
     except ValueError as error:
-        raise UserError(f"{found[0].name} is not as its authors ship it: {error}") from None
+        raise UserError(f"{found[0].name} is not in CrowdBeauty's format: {error}") from None
     photos = {path.stem: path for path in image_files(root)}
     if not ids.isin(photos).any():
         raise UserError(f"{NAME} has no photos. Fetch each from Flickr, and save it as <id>.jpg.")
@@ -48,5 +48,5 @@ def read(root: Path) -> pd.DataFrame:
 def _grade(text: str) -> int:
     votes = [int(vote) for vote in text.split(",")]
     if not all(1 <= vote <= len(GRADES) for vote in votes):
-        raise ValueError(f"votes run from 1 to 5, unlike {text}")
+        raise ValueError(f"votes must be from 1 to 5, not {text}")
     return int(median(votes)) - 1

@@ -19,7 +19,7 @@ def key(names: pd.Series) -> pd.Series:
 
 def read(root: Path) -> pd.DataFrame:
     paths = [path for path in image_files(root) if path.parent.name in GRADES]
-    # A full copy has other collections beside the database.
+    # The full archive also has decade folders outside `decade_database`. Those are skipped.
     paths = [path for path in paths if path.parent.parent.name == "decade_database"] or paths
     rows = [
         (path, f"{path.parent.name}/{path.name}", GRADES.index(path.parent.name)) for path in paths

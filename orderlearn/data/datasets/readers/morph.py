@@ -45,11 +45,11 @@ def _read_table(root: Path) -> pd.DataFrame:
             subset="photo"
         )
     except ValueError as error:
-        raise UserError(f"{TABLE} is not as UNCW ships it: {error}") from None
+        raise UserError(f"{TABLE} needs the columns dob, doa, race and photo: {error}") from None
     birth, taken = (
         pd.to_datetime(table[name], format="mixed", errors="coerce") for name in ("dob", "doa")
     )
-    # A year of two digits may have been read a century late.
+    # pandas may read a two-digit year such as 45 as 2045.
     birth = birth.mask(birth > taken, birth - pd.DateOffset(years=100))
     race = table["race"].str.strip().map(RACES)
     columns = {"key": key(table["photo"]), "race": race, "birth": birth, "taken": taken}

@@ -14,14 +14,14 @@ RACES = {"0": "European", "1": "African", "2": "Asian", "3": "Indian", "4": "Oth
 
 
 def key(names: pd.Series) -> pd.Series:
-    """A name less its endings, which differ between the lists and are sometimes mistyped."""
+    """Remove the file extensions, which differ between the lists and are sometimes mistyped."""
     return names.str.extract(r"^([\d_]*)")[0]
 
 
 def read(root: Path) -> pd.DataFrame:
     paths = image_files(root)
     names = pd.Series([path.name for path in paths], dtype=str)
-    # When a field is missing, there is no telling which: the group is then unknown.
+    # If a name lacks a field, we cannot tell which one, so gender and race are left unknown.
     fields = names.str.extract(r"^(?P<age>\d{1,3})_(?:(?P<gender>\d)_(?P<race>\d)_)?")
     return pd.DataFrame(
         {
