@@ -24,6 +24,7 @@ grids:
 download:
   morph:    {images: [morph], lists: [morph_a, morph_b, morph_c, morph_d]}
   balanced: {images: [morph, afad, utkface], lists: [balanced], listed_only: true}
+  utkface:  {images: [utkface]}
   fgnet:    {images: [fgnet]}
   aadb:     {images: [aadb]}
   clap:        {images: [clap]}
@@ -34,6 +35,7 @@ collect: {}
 align:
   morph:    {faces: true, size: 256}
   balanced: {faces: true, size: 256}
+  utkface:  {faces: true, size: 256}
   fgnet:    {faces: true, size: 256}
   aadb:     {faces: false, size: 256}
   clap:        {faces: true, size: 256}
@@ -47,6 +49,7 @@ sample:
   morph_<setting>: {dataset: morph, published: morph_<setting>, validation: 0}
   morph_exclusive: {dataset: morph, folds: 5, validation: 0}
   balanced:        {dataset: balanced, published: balanced, validation: 0}
+  utk_all:         {dataset: utkface, validation: 0}
   fgnet:           {dataset: fgnet, folds: subject, validation: 0}
   aadb:            {dataset: aadb}
   clap:            {dataset: clap}
@@ -59,6 +62,7 @@ sample:
 embed:
   morph:    {dataset: morph, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   balanced: {dataset: balanced, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
+  utkface:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   fgnet:    {dataset: fgnet, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   aadb:     {dataset: aadb, encoder: timm/resnet50.a1_in1k, size: 224, margin: 32, depths: 1, trained: true}
   morph_clip:       {dataset: morph, encoder: openai/clip-vit-base-patch16, size: 224, margin: 32, depths: 1, trained: true}
@@ -95,6 +99,8 @@ comparators:
   arithmetic_<arithmetic>: {features: balanced, split: balanced, scale: arithmetic, tau: <arithmetic>,
     epochs: 20, seeds: 1}
   geometric_<geometric>:   {features: balanced, split: balanced, tau: <geometric>, epochs: 20, seeds: 1}
+  # The balanced set has no children. This comparator of all ages is for Table 6's last two rows.
+  utk_all: {features: utkface, split: utk_all, seeds: 1}
   aadb: {features: aadb, split: aadb, scale: arithmetic, tau: 0.1, seeds: 1,
     references: {per_class: 10, total: 112}}
 
@@ -177,6 +183,8 @@ prompts:
 
 adapt:
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null, posterior: false}
+  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false}
+  fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet, sample: null}
 
 evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
@@ -199,6 +207,8 @@ studies:
   fgnet:
     - fgnet_balanced
     - fgnet_balanced_15_69: {model: fgnet_balanced, labels: [15, 69]}
+    - fgnet_lopo_mc
+    - fgnet_lopo: {votes: soft, two_step: false}  # the posterior median needs this rule
     - fgnet_mv
     - fgnet_mv_15_69: {model: fgnet_mv, labels: [15, 69]}
   aadb:
