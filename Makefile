@@ -7,13 +7,16 @@ INSTALLED := $(VENV)/.installed
 # Passed through the environment, so that the shell reads them as text.
 export PRESET STUDY
 
-.PHONY: repro test test-real-data lint publish bench
+.PHONY: repro test test-paper test-real-data lint publish bench
 
 repro: $(INSTALLED)
 	@$(BIN)/python -m orderlearn repro --preset "$$PRESET" --study "$$STUDY"
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
+
+test-paper: $(INSTALLED)
+	$(BIN)/python -m pytest -m slow
 
 test-real-data: $(INSTALLED)
 	$(BIN)/python -m pytest -m real_data -rP

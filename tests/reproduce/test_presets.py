@@ -11,8 +11,6 @@ import orderlearn
 from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from orderlearn.data.images.pack import Pack
 from orderlearn.models.trials import check_same_split, check_unseen
-from orderlearn.reproduce.repro import repro
-from tests.support.layouts import paper_mirror
 from tests.support.projects import new_project, preset, run_in_process, tiny_params
 
 
@@ -91,66 +89,6 @@ def test_a_parent_that_may_have_seen_the_test_images_is_refused(demo, tmp_path):
     rows.assign(side="test").to_parquet(tmp_path / "rows.parquet")
     with pytest.raises(orderlearn.UserError, match="was trained on"):
         check_unseen(data / "trained/ch1", tmp_path)
-
-
-def shortened_paper(clip="a CLIP model"):
-    params = preset("paper")
-    for entry in params["align"].values():
-        entry["size"] = 40
-    for entry in params["embed"].values():
-        entry |= {"encoder": clip if "clip" in entry["encoder"] else "small"}
-        entry |= {"size": 32, "margin": 8}
-    params["prompt"] |= {"epochs": 1, "prompt_epochs": 1}
-    for section in ("pretrain", "select_references", "cluster_chains", "baseline"):
-        params[section]["epochs"] = 1
-    for entry in [params["pretrain"], params["baseline"], *params["comparators"].values()]:
-        entry |= {"epochs": 1, "seeds": 1, "hidden": [32, 32]}
-    return params
-
-
-def test_the_paper_s_whole_graph_runs_on_folders_in_its_datasets_layouts(
-    tmp_path, monkeypatch, clip
-):
-    params = shortened_paper(clip)
-    paper_mirror(tmp_path / "mirror", params["sources"])
-    monkeypatch.setenv("ORDERLEARN_MIRROR", str(tmp_path / "mirror"))
-    project = new_project(tmp_path / "project", params)
-    run_in_process(project)
-    found = metrics(project, "paper")
-    assert set(found) == set(params["runs"])
-    counts = {"morph_a": 48, "morph_b": 48, "ch6": 21, "fgnet_balanced": 15, "aadb": 20}
-    counts |= {
-        "shots_1_l2rclip": 48,
-        "clap_l2rclip": 6,
-        "hci_l2rclip": 9,
-        "crowdbeauty_l2rclip": 40,
-    }
-    assert {run: found[run]["n"] for run in counts} == counts
-    drawn = {path.stem for path in (project / "reports/paper").glob("*/*.png")}
-    assert {f"figure_s{number}" for number in (1, 2, 3, 4)} < drawn
-    for name in ("s1", "s2_shots", "s2_shift", "s3", "s4", "s5"):
-        assert "not run" not in (project / f"reports/paper/tables/table_{name}.md").read_text()
-    data = project / "data/paper"
-    thirds = pd.read_parquet(data / "splits/morph_b/rows.parquet").groupby(["fold", "side"]).size()
-    assert thirds.tolist() == [32, 16, 32, 16]
-    for name, leaks in {"morph_c": True, "morph_exclusive": False}.items():
-        assert pd.read_parquet(data / f"splits/{name}/rows.parquet")["leaked_person"].any() == leaks
-    aadb = orderlearn.load(project / "models/paper/aadb").card
-    assert aadb.reference_table().in_use(aadb.rule.per_class, aadb.rule.total).sum() == 112
-    labels = pd.read_parquet(data / "labels/balanced/given.parquet")
-    assert (labels["problem"] == "not in the published list").sum() == 5
-
-
-def test_a_user_with_only_some_datasets_is_told_what_they_can_run(tmp_path, monkeypatch):
-    params = shortened_paper()
-    paper_mirror(tmp_path / "mirror", params["sources"])
-    shutil.rmtree(tmp_path / "mirror/MORPH")
-    monkeypatch.setenv("ORDERLEARN_MIRROR", str(tmp_path / "mirror"))
-    project = new_project(tmp_path / "project", params)
-    with pytest.raises(orderlearn.UserError, match=r"aadb: aadb"):
-        repro(project, None, ["morph"])
-    run_in_process(project, lambda stage: stage.endswith("@aadb") or stage == "report")
-    assert set(metrics(project, "paper")) == {"aadb"}
 
 
 def test_own_data_gets_a_report_and_a_new_label_leaves_the_images_as_they_were(tmp_path):

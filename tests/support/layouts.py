@@ -55,7 +55,9 @@ def afad(root):
 
 
 def utkface(root):
-    for (person, photo, age, gender, race), picture in faces([0, 1, 2], 300):
+    # Table 9 needs ten training images of one age in one group.
+    peers = (((p, 0, 29, 0, 0), draw_face(29, "Male", "European", p, 0)) for p in range(310, 325))
+    for (person, photo, age, gender, race), picture in [*faces([0, 1, 2], 300), *peers]:
         name = f"{age}_{gender}_{race}_{person}{photo}.jpg"
         save(picture, root / f"UTKFace/{name}.chip.jpg")
         yield age, gender, race, name, "", "utk"
@@ -172,7 +174,7 @@ def paper_mirror(root, sources):
     lists(root, morph(root), [*afad(root), *utkface(root)])
     for dataset in (fgnet, aadb, clap, hci, crowdbeauty, websites):
         dataset(root)
-    counts = {"morph": 48, "afad": 24, "utkface": 36, "fgnet": 15, "aadb": 160}
+    counts = {"morph": 48, "afad": 24, "utkface": 51, "fgnet": 15, "aadb": 160}
     counts |= {"clap": 30, "hci": 51, "crowdbeauty": 42, "websites": 20}
     sources["images"] = {name: {"images": counts[name]} for name in sources["images"]}
     for source in sources["lists"].values():
