@@ -19,20 +19,23 @@ grids:
   lose: [80, 90]
   setting: [a, b, c, d]  # of MORPH II
   other_setting: [b, c, d]
+  rival: [mv, dex, or_cnn]
 
 download:
   morph:    {images: [morph], lists: [morph_a, morph_b, morph_c, morph_d]}
   balanced: {images: [morph, afad, utkface], lists: [balanced], listed_only: true}
+  utkface:  {images: [utkface]}
   fgnet:    {images: [fgnet]}
   aadb:     {images: [aadb]}
   clap:        {images: [clap]}
-  hci:         {images: [hci]}
-  crowdbeauty: {images: [crowdbeauty]}
+  hci:         {images: [hci], lists: [hci]}
+  crowdbeauty: {images: [crowdbeauty], lists: [crowdbeauty]}
 collect: {}
 
 align:
   morph:    {faces: true, size: 256}
   balanced: {faces: true, size: 256}
+  utkface:  {faces: true, size: 256}
   fgnet:    {faces: true, size: 256}
   aadb:     {faces: false, size: 256}
   clap:        {faces: true, size: 256}
@@ -41,16 +44,17 @@ align:
 
 rectify: {tolerance: 2, recompute_ages: false}
 
-# The recipe is fixed, so no validation set is needed. AADB comes with its own split.
+# The recipe is fixed, so no validation set is needed. AADB, CLAP2015 and HCI have one anyway.
 sample:
   morph_<setting>: {dataset: morph, published: morph_<setting>, validation: 0}
   morph_exclusive: {dataset: morph, folds: 5, validation: 0}
   balanced:        {dataset: balanced, published: balanced, validation: 0}
+  utk_all:         {dataset: utkface, validation: 0}
   fgnet:           {dataset: fgnet, folds: subject, validation: 0}
   aadb:            {dataset: aadb}
   clap:            {dataset: clap}
-  hci:             {dataset: hci, test: 0.189, validation: 0.023}  # 210, 5 and 50 images a decade
-  crowdbeauty:     {dataset: crowdbeauty, folds: 5, validation: 0}
+  hci:             {dataset: hci, published: hci, validation: 0}
+  crowdbeauty:     {dataset: crowdbeauty, published: crowdbeauty, validation: 0}
   shots_<shots>:        {dataset: morph, published: morph_a, validation: 0, shots: <shots>}
   shift_10_90:          {dataset: morph, published: morph_a, validation: 0, shift: {ranks: 10, lose: 90}}
   shift_<ranks>_<lose>: {dataset: morph, published: morph_a, validation: 0, shift: {ranks: <ranks>, lose: <lose>}}
@@ -58,6 +62,7 @@ sample:
 embed:
   morph:    {dataset: morph, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   balanced: {dataset: balanced, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
+  utkface:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   fgnet:    {dataset: fgnet, encoder: timm/vgg16.tv_in1k, size: 224, margin: 32, depths: 1, trained: true}
   aadb:     {dataset: aadb, encoder: timm/resnet50.a1_in1k, size: 224, margin: 32, depths: 1, trained: true}
   morph_clip:       {dataset: morph, encoder: openai/clip-vit-base-patch16, size: 224, margin: 32, depths: 1, trained: true}
@@ -94,6 +99,8 @@ comparators:
   arithmetic_<arithmetic>: {features: balanced, split: balanced, scale: arithmetic, tau: <arithmetic>,
     epochs: 20, seeds: 1}
   geometric_<geometric>:   {features: balanced, split: balanced, tau: <geometric>, epochs: 20, seeds: 1}
+  # The balanced set has no children. This comparator of all ages is for Table 6's last two rows.
+  utk_all: {features: utkface, split: utk_all, seeds: 1}
   aadb: {features: aadb, split: aadb, scale: arithmetic, tau: 0.1, seeds: 1,
     references: {per_class: 10, total: 112}}
 
@@ -131,6 +138,7 @@ baselines:
   dex:         {features: balanced, split: balanced, method: dex}
   or_cnn:      {features: balanced, split: balanced, method: or_cnn}
   fgnet_mv:    {features: fgnet, split: fgnet, seeds: 1}
+  morph_<setting>_<rival>: {features: morph, split: morph_<setting>, seeds: 1, method: <rival>}
   morph_<setting>_mwr: {features: morph, split: morph_<setting>, seeds: 1, method: mwr}
   morph_<setting>_gol: {features: morph, split: morph_<setting>, seeds: 1, method: gol}
 
@@ -175,11 +183,13 @@ prompts:
 
 adapt:
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null, posterior: false}
+  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false}
+  fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet, sample: null}
 
 evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
 studies:
-  morph: [morph_<setting>, morph_exclusive]
+  morph: [morph_<setting>, morph_exclusive, morph_<setting>_<rival>]
   chains:
     - ch1
     - <chains>
@@ -197,6 +207,8 @@ studies:
   fgnet:
     - fgnet_balanced
     - fgnet_balanced_15_69: {model: fgnet_balanced, labels: [15, 69]}
+    - fgnet_lopo_mc
+    - fgnet_lopo: {votes: soft, two_step: false}  # the posterior median needs this rule
     - fgnet_mv
     - fgnet_mv_15_69: {model: fgnet_mv, labels: [15, 69]}
   aadb:

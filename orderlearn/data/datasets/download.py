@@ -1,5 +1,6 @@
-"""From sources and lists to one packed dataset."""
+"""Fetch, read and check a dataset's images and split lists, and pack them."""
 
+import hashlib
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,7 @@ from orderlearn.data.datasets.manifest import About
 from orderlearn.data.datasets.packing import write_dataset
 from orderlearn.data.datasets.registry import READERS
 from orderlearn.data.datasets.settings import Download, ImageSource, Sources
+from orderlearn.data.images.files import cause, read_file
 
 
 def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None:
@@ -25,10 +27,12 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
             return
         grades, *others = {getattr(READERS[name], "GRADES", ()) for name in entry.images}
         if others:
-            raise UserError(f"{some(entry.images)} have other kinds of label, and cannot be joined")
+            raise UserError(
+                f"{some(entry.images)} cannot be joined: their labels are of different kinds"
+            )
         about = About(grades=grades, credits=tuple(READERS[name].TERMS for name in entry.images))
         note("\n".join(about.credits))
-        # Everything is found before anything is unpacked, so a missing source is told at once.
+        # Unpacking is slow, so all files are found first and a missing one is reported early.
         found = {n: fetch_images(READERS[n].NAME, sources.images[n], copies) for n in entry.images}
         lists = [
             LISTS[name](partial(fetch_list, sources.lists[name], copies)).assign(list=name)
@@ -37,16 +41,16 @@ def download(entry: Download, sources: Sources, copies: Path, out: Path) -> None
         rows = pd.concat(
             read_source(name, copy, sources.images[name], Path(scratch, name))
             for name, copy in found.items()
-        )
+        ).reset_index(drop=True)
         listed = match(pd.concat(lists, ignore_index=True), rows) if lists else None
         if entry.listed_only and listed is not None:
             wanted = rows["image"].isin(listed["image"])
-            rows["problem"] = wanted.map({True: "", False: "not in the published list"})
+            rows.loc[~wanted, "problem"] = "not in the published list"
         write_dataset(rows, about, out, listed)
 
 
 def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd.DataFrame:
-    """Read a copy, and check it by its layout and its number of images."""
+    """Read a copy, and check its layout, its number of images and any `contents_md5`."""
     if copy.is_file():
         unpack(copy, scratch)
     # An archive often holds the same folder twice.
@@ -57,13 +61,31 @@ def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd
             f"{copy} has {count:,} images in the layout of {READERS[name].NAME}, not "
             f"{source.images:,}. If you mean to use this copy, set sources.images.{name}.images."
         )
+    if source.contents_md5 and (found := contents_md5(rows)) != source.contents_md5:
+        raise UserError(
+            f"{copy} does not hold the published images and labels of {READERS[name].NAME}. "
+            "Delete it to download them again. If you mean to use this copy, set "
+            f"sources.images.{name}.contents_md5 to {found}."
+        )
     if "subject" in rows:
         rows["subject"] = name + "/" + rows["subject"]
     return rows.assign(source=name, image=name + "/" + rows["name"])
 
 
+def contents_md5(rows: pd.DataFrame) -> str:
+    """Hash each image's name, label, split and bytes, which do not depend on how it was packed."""
+    lines = []
+    for row in rows.dropna(subset="path").to_dict("records"):
+        data = read_file(row["path"])
+        if isinstance(data, OSError):
+            raise UserError(f"Cannot read {row['path']}: {cause(data)}")
+        fields = row["name"], row["label"], row.get("split", ""), hashlib.md5(data).hexdigest()
+        lines.append(" ".join(map(str, fields)))
+    return hashlib.md5("\n".join(sorted(lines)).encode(errors="surrogateescape")).hexdigest()
+
+
 def match(listed: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """Find the image that each row of a published list means."""
+    """Add to each row of a published list the `image` that it refers to."""
     listed = listed.assign(image=None)
     for name, part in listed.groupby("source"):
         own = rows[rows["source"] == name].drop_duplicates("key")

@@ -1,4 +1,4 @@
-"""Finding a dataset's files: in the mirror, among the user's copies, or else by download."""
+"""Find a dataset's files in the mirror or among the user's copies, or else download them."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ RETRIES = 2  # after a broken connection or a wrong checksum
 
 
 def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
-    """The archive or folder called `name`. Downloads land in `copies`."""
+    """Return the archive or folder called `name`. A download is saved in `copies`."""
     if source.path:
         if not source.path.expanduser().exists():
             raise UserError(f"The path given for {name} does not exist: {source.path}")
@@ -32,15 +32,21 @@ def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
 
 
 def fetch_list(source: ListSource, copies: Path, name: str) -> Path:
-    if name not in source.md5:
-        raise UserError(f"params.yaml gives no md5 for the list {name}")
-    # A mirror may keep lists in folders of their own. Going deeper could walk a whole dataset.
+    """Find or download one file of a published list, and check its MD5 or its length."""
+    md5, characters = source.md5.get(name), source.characters.get(name)
+    if not (md5 or characters):
+        raise UserError(f"params.yaml gives neither md5 nor characters for the list {name}")
+    advice = f"Put a copy in {copies}/ or in the folder that ORDERLEARN_MIRROR names."
+    # Only `splits/` is searched in depth, because other folders may hold whole datasets.
     found = _find([name, f"splits/**/{name}"], copies)
-    if found is None:
-        advice = f"Put a copy in {copies}/ or in the folder that ORDERLEARN_MIRROR names."
-        return _download(source.url + name, source.md5[name], copies / name, advice)
-    if pooch.file_hash(str(found), "md5") != source.md5[name]:
+    found = found or _download(source.url + name, md5, copies / name, advice)
+    if md5 and pooch.file_hash(str(found), "md5") != md5:
         raise UserError(f"{found} is not the published list: its MD5 differs from params.yaml's")
+    if characters and (length := len(found.read_text("ascii", "replace"))) != characters:
+        raise UserError(
+            f"{found} is not the published list: it has {length:,} characters, not "
+            f"{characters:,}. Delete it to download it again."
+        )
     return found
 
 
@@ -56,7 +62,7 @@ def _find(patterns: list[str], copies: Path) -> Path | None:
 
 def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
-    # `pooch.retrieve` would not try again.
+    # The simpler `pooch.retrieve` cannot retry a failed download.
     hashes, urls = {target.name: md5 and f"md5:{md5}"}, {target.name: url}
     source = pooch.Pooch(target.parent, "", hashes, urls, retry_if_failed=RETRIES)
     try:
@@ -68,7 +74,7 @@ def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:
 
 
 def _join_pieces(name: str, url: str, source: ImageSource, copies: Path) -> Path:
-    """Pieces are named as `split` names them: `<archive>aa`, `<archive>ab` and so on."""
+    """Fetch the pieces `<archive>aa`, `<archive>ab` and so on, and join them into the archive."""
     archive = copies / Path(url).name
     partial = archive.with_name(archive.name + ".partial")
     copies.mkdir(parents=True, exist_ok=True)
