@@ -33,6 +33,11 @@ def test_the_demo_clearly_beats_guessing_the_median(demo):
         assert found[name]["mae"] < found[name]["median_mae"] / 3
 
 
+def test_faces_drawn_from_one_template_do_not_merge_as_copies(demo):
+    rows = pd.read_parquet(demo / "data/demo/labels/faces/given.parquet").drop_duplicates("digest")
+    assert rows["picture"].duplicated(keep=False).mean() < 0.02
+
+
 def test_the_metrics_follow_from_the_predictions(demo):
     for name, run in metrics(demo, "demo").items():
         rows = pd.read_csv(demo / f"reports/demo/predictions/{name}.csv")

@@ -31,6 +31,9 @@ LOOK_ALIKE = 0.7  # A different picture with this agreement is a close look-alik
 MIN_CONTRAST = 0.2  # Below this contrast between cells, retouched copies are not recognised.
 MAX_FAR_MISSES = 2  # The search ends after this many candidates that are not even close.
 MAX_MISSES = 8  # It also ends after this many candidates that are not copies.
+CROWD = 3  # Where so many other pictures agree as well as a copy, all follow one template.
+CROWDED_GAP = 0.3  # A copy then needs tones within this share of the tolerance,
+CROWDED_DISAGREEMENT = 0.5  # or at most this share of the others' disagreement in its signs.
 
 
 class Candidate(NamedTuple):
@@ -42,7 +45,7 @@ class Candidate(NamedTuple):
 class Match(NamedTuple):
     row: int
     agreement: float
-    same_tones: bool
+    tone_gap: float  # This is a share of the tolerance, so a copy's is at most 1.
 
 
 def fingerprint(pixels: np.ndarray) -> np.ndarray:
@@ -75,20 +78,18 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
     `grid` is the thumbnail's `coarse_spectra`.
     """
     pixels = window(picture)
-    unmoved = _unmoved_copies(pixels, known)
-    yield from unmoved
+    copies = _unmoved_copies(pixels, known)
+    unmoved = {match.row for match in copies}
     candidates = (each for each in _ranked(pixels, grid, known) if each.row not in unmoved)
     matches = _matches(picture, candidates, known)
     misses: list[Match] = []
     for match in matches:
-        if match.same_tones:
-            yield match.row
-            continue
-        misses.append(match)
+        (copies if match.tone_gap <= 1 else misses).append(match)
         # Where look-alikes agree closely, the copy may be further down the list.
         far_misses = sum(miss.agreement < LOOK_ALIKE for miss in misses)
         if len(misses) == MAX_MISSES or far_misses == MAX_FAR_MISSES:
             break
+    yield from (match.row for match in copies if _stands_out(match, misses))
     # A copy with edited colours or contrast can only be recognised by its signs. That is unsafe for
     # drawings from one template and for flat images from a fixed camera, where different pictures
     # agree nearly as well. So it needs contrast, and no close look-alike.
@@ -99,15 +100,24 @@ def copies_among(picture: np.ndarray, grid: np.ndarray, known: np.ndarray) -> It
             yield from retouched
 
 
-def _unmoved_copies(pixels: np.ndarray, known: np.ndarray) -> list[int]:
+def _stands_out(match: Match, misses: list[Match]) -> bool:
+    """Among images of one template, some have equal tones by chance, so a copy must show more."""
+    rivals = sorted({miss.row: miss.agreement for miss in misses[::-1]}.values())[-CROWD:]
+    if len(rivals) < CROWD or rivals[0] < COPY_AGREEMENT or match.tone_gap <= CROWDED_GAP:
+        return True
+    return 1 - match.agreement <= CROWDED_DISAGREEMENT * (1 - rivals[0])
+
+
+def _unmoved_copies(pixels: np.ndarray, known: np.ndarray) -> list[Match]:
     """Find the copies that were only resized, recompressed or mirrored, and need no alignment."""
     own, signs = spectrum(centred(grey(pixels))), _signs(known["signs"])
-    return [
-        row
+    matches = (
+        Match(row, agreement, _tone_gap(view, known[row]))
         for view, flips in ((pixels, 1), (pixels[:, ::-1], MIRROR))
-        for row in np.flatnonzero(correlation(own * flips, signs) >= COPY_AGREEMENT).tolist()
-        if _same_tones(view, known[row])
-    ]
+        for row, agreement in enumerate(correlation(own * flips, signs).tolist())
+        if agreement >= COPY_AGREEMENT
+    )
+    return [match for match in matches if match.tone_gap <= 1]
 
 
 def _signs(packed: np.ndarray) -> np.ndarray:
@@ -134,18 +144,20 @@ def _matches(
             continue
         signs = _signs(known["signs"][row])
         agreement, warp = aligned(luminance, signs * MIRROR if mirrored else signs, start)
+        gap = np.inf
         if agreement >= COPY_AGREEMENT:
             pixels = window(picture, warp)
-            if _same_tones(pixels[:, ::-1] if mirrored else pixels, known[row]):
-                found.add(row)
-        yield Match(row, agreement, row in found)
+            gap = _tone_gap(pixels[:, ::-1] if mirrored else pixels, known[row])
+        if gap <= 1:
+            found.add(row)
+        yield Match(row, agreement, gap)
 
 
 def _tones(pixels: np.ndarray) -> np.ndarray:
     return _PROJECTIONS @ (cells(pixels).ravel() - 1)
 
 
-def _same_tones(pixels: np.ndarray, other: np.ndarray) -> bool:
+def _tone_gap(pixels: np.ndarray, other: np.ndarray) -> float:
     own = fingerprint(pixels)
     tones, sharpness, clipped = (
         np.sqrt(np.mean((own[field].astype(float) - other[field]) ** 2))
@@ -155,4 +167,4 @@ def _same_tones(pixels: np.ndarray, other: np.ndarray) -> bool:
     # which is the only way that brightening changes the tones.
     contrast = cells(pixels).std()
     allowed = min(0.0015 + 0.025 * contrast + 0.25 * contrast**2 + 0.35 * clipped, 0.05)
-    return bool(tones <= allowed and sharpness <= 0.35)
+    return float(tones / allowed) if sharpness <= 0.35 else np.inf
