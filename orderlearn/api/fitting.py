@@ -55,6 +55,8 @@ def fit(
     settings = chosen.settings(task)
 
     reader = Preprocessor(Preprocessing(alignment=chosen.alignment, encoder=pinned(task.encoder)))
+    # The rows are sorted as in the pipeline, so that a table's order does not change the model.
+    used = used.sort_values("image", kind="stable", ignore_index=True)
     given, _, inputs = reader.dataset(used, to_train=True)
     trial = Trial(chosen.seed, 0, hold_out(given, chosen.seed), labelled.grades)
     with checkpoint_folder(_resume_key(trial, settings, reader.preprocessing)) as checkpoints:

@@ -84,6 +84,11 @@ def describe(title: str, scores: dict[str, Any]) -> str:
     interval = f" (95% interval {low:.4g} to {high:.4g})" if has_interval else ""
     people = f" of {scores['people']:,} subjects" if scores["people"] else ""
     verdict = "" if scores["mae"] < scores["median_mae"] else " The model does no better."
+    if scores["leaked"] and scores["unleaked_mae"] is not None:
+        verdict += (
+            f" Without the {scores['leaked']:,} images that share a picture or a subject with "
+            f"training: {scores['unleaked_mae']:.4g}."
+        )
     return (
         f"{title}: MAE {scores['mae']:.4g}{interval} on {scores['n']:,} images{people}. "
         f"Guessing the median: {scores['median_mae']:.4g}.{verdict}"

@@ -20,7 +20,7 @@ def to_pixels(crops: Sequence[bytes], size: int) -> Tensor:
 
     def decode(places: np.ndarray) -> None:
         for place in places:
-            pixels[place] = decode_crop(crops[place], size)
+            pixels[place] = np.asarray(decode_crop(crops[place], size))
 
     # A GPU encodes images many times faster than one core can decode them.
     threads = min(torch.get_num_threads(), MOST_THREADS) if device().type == "cuda" else 1

@@ -23,7 +23,8 @@ def parse_entry(params: dict[str, Any], section: str, name: str) -> Any:
 def check_defaults(params: dict[str, Any]) -> None:
     """Check each section of defaults alone, so that an error names the place to mend."""
     for defaults, usual_method in SECTIONS.values():
-        _parse({"method": usual_method, "features": "", "split": ""} | params[defaults], defaults)
+        if values := params[defaults]:
+            _parse({"method": usual_method, "features": "", "split": ""} | values, defaults)
 
 
 def _parse(values: dict[str, Any], where: str) -> Any:

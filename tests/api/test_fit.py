@@ -158,8 +158,8 @@ def test_out_is_never_overwritten_in_silence(fruit, tmp_path):
         (lambda g: g, {"method": "vm"}, "no method 'vm'"),
         (lambda g: g, {"epoch": 2}, "did you mean epochs"),
         (lambda g: GRADES[g], {}, "--order"),
-        (lambda g: g or 99, {}, r"label 99 \(line 2, .* far from the others, 1 to 4"),
-        (lambda g: 20 * g or -1, {"method": "mv"}, r"label -1 \(line 2, .* others, 20 to 80"),
+        (lambda g: g or 99, {}, r"others run from 1 to 4: 99 \(line 2, "),
+        (lambda g: 20 * g or -1, {"method": "mv"}, r"from 20 to 80: -1 \(line 2, "),
     ],
 )
 def test_bad_input_is_refused_before_an_encoder_is_loaded(fruit, tmp_path, label, options, message):

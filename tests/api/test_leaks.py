@@ -72,3 +72,12 @@ def test_a_model_holds_no_name_and_still_finds_its_references(fruit, tmp_path):
         model.predict(tmp_path / names[0], explain=tmp_path / name, references=references)
         drawings.append(next((tmp_path / name).iterdir()).read_bytes())
     assert drawings[0] == drawings[1] != drawings[2]
+
+
+def test_a_given_test_set_is_also_scored_without_its_copies(fruit, tmp_path, capsys):
+    table = fruit_table(fruit, tmp_path / "t.csv", split=["train"] * 120 + ["test"] * 30)
+    copies = copies_of(table, tmp_path, smaller).head(20).assign(split="test")
+    pd.concat([pd.read_csv(table), copies]).to_csv(table, index=False)
+    scores = orderlearn.fit(table, epochs=1, **SMALL).scores["test"]
+    assert (scores["n"], scores["leaked"]) == (50, 20)
+    assert f"with training: {scores['unleaked_mae']:.4g}." in capsys.readouterr().err

@@ -9,6 +9,8 @@ from PIL import Image
 from orderlearn.data.images.crops import encode_crop
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
+from orderlearn.methods import registry
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import Card
 from orderlearn.order.relations import Order
 
@@ -44,10 +46,11 @@ def result(error=1, *, labels=AGES, groups=("",), chains=("all",), per_class=1, 
     predictions = pd.concat([test.assign(seed=seed) for seed in (0, 1)], ignore_index=True)
     card = made_up_card(labels, chains, per_class, test["image"], **card)
     middle = test.iloc[len(test) // 2]
-    relations = ORDER.relation([middle["label"]], card.reference_table().labels)[0]
     members = test[["label", "group"]].assign(chain=test.index % 2) if len(chains) == 2 else None
-    example = middle["image"], np.eye(3)[relations]
-    example = example if card.order else None
+    example = None
+    if isinstance(card, OrderCard):
+        relations = ORDER.relation([middle["label"]], card.reference_table().labels)[0]
+        example = middle["image"], np.eye(3)[relations]
     return Result(summary(predictions, 5), predictions, card, example, members)
 
 
@@ -63,10 +66,12 @@ def made_up_card(labels, chains, per_class, images, faces=True, **more):
         "ranks": labels,
         "median": np.median(labels),
         "chains": chains,
-        "order": ORDER,
-        "references": [(images[i % len(images)], *slot) for i, slot in enumerate(slots)],
+        "label": registry.method(more.get("method", "order")).label if "label" not in more else "",
     }
-    return Card(**defaults | more)
+    if more.get("method", "order") != "order":
+        return Card(**defaults | more)
+    references = [(images[i % len(images)], *slot) for i, slot in enumerate(slots)]
+    return OrderCard(**defaults | {"order": ORDER, "references": references} | more)
 
 
 def table(folder, name):

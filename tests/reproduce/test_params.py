@@ -34,7 +34,7 @@ def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
             "download.faces.draw.peple: unknown key; did you mean people",
         ),
         ("pretrian", {}, "pretrian: unknown key; did you mean pretrain?"),
-        ("comparators.ch1.scale", "log", "comparators.ch1.scale: Input should be 'arithmetic' or"),
+        ("comparators.ch1.scale", "log", "comparators.ch1.scale: Input should be 'arithmetic', "),
         ("comparators.ch1.references", {"rounds": 4}, "comparators.ch1.references.rounds"),
         ("comparators.ch1.split", "balance", "comparators.ch1.split: balance is not in sample"),
         ("comparators.ch1.features", "scenes", "features and split are of two datasets"),
