@@ -80,6 +80,8 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         if isinstance(card, OrderCard):
             card = card.with_changes(rule=settings.rule)
         outcomes = Outcomes.load(folder)
+        if settings.stage == 1:
+            card, outcomes = _stage_1(card, outcomes, trained.name)
         card, table = calibrate(card, predict_rows(card, outcomes, trial.held_out, variants=True))
         tables.append(table.assign(seed=trial.seed))
         ordinality.append(getattr(card, "ordinality", {}))
@@ -100,9 +102,18 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
 
 
 def _read_card(folder: Path) -> Card:
-    """Only order learning's own fields are needed here, so no method is imported."""
+    """Only the fields of methods with references are needed here, so no method is imported."""
     card = AnyCard.load(folder)
-    return OrderCard.load(folder) if card.method == "order" else card
+    return OrderCard.load(folder) if hasattr(card, "references") else card
+
+
+def _stage_1(card: Card, outcomes: Outcomes, name: str) -> tuple[Card, Outcomes]:
+    if outcomes.stage_1.ndim != 2:
+        raise UserError(
+            f"stage: 1 needs a language-driven model with an adapter on a frozen encoder, "
+            f"and {name} is none"
+        )
+    return card.with_changes(stage=1), outcomes._replace(values=outcomes.stage_1)
 
 
 def _example(table: pd.DataFrame, outcomes: Outcomes) -> tuple[str, np.ndarray] | None:

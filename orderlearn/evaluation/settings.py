@@ -1,5 +1,7 @@
 """Settings of the `evaluate` stage."""
 
+from typing import Literal
+
 from pydantic import PositiveFloat
 
 from orderlearn.core.settings import Range
@@ -9,6 +11,7 @@ from orderlearn.order.rule import Rule
 class EvaluateSettings(Rule):
     tolerance: PositiveFloat = 5
     labels: Range | None = None
+    stage: Literal[1, 2] = 2  # With 1, a language-driven model is scored without its adapter.
 
     @property
     def rule(self) -> Rule:

@@ -17,6 +17,8 @@ class Outcomes(NamedTuple):
     types: np.ndarray
     # The similarity of each image to each reference, [N, M], which the posterior median uses.
     likeness: np.ndarray = np.zeros(0)
+    # Language-driven methods on cached features: the estimates [N, 1] without stage 2.
+    stage_1: np.ndarray = np.zeros(0)
 
     @classmethod
     def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":

@@ -1,16 +1,19 @@
 import numpy as np
 import pytest
 
-from orderlearn.order.ordinality import ordinality_score, ordinality_scores
+from orderlearn.order.ordinality import ordinality_scores
 
 
-@pytest.mark.parametrize("window", [None, 1, 2, 5, 40])
-def test_against_a_loop(window):
-    r = np.random.default_rng(0).normal(size=(12, 4))
+@pytest.mark.parametrize("k", [2, 4, 8, 16, 32])
+def test_the_local_score_is_the_supplement_s_formula(k):
+    r = np.random.default_rng(0).normal(size=(40, 4))
     r /= np.linalg.norm(r, axis=1, keepdims=True)
-    pairs = [(i, j) for i in range(11) for j in range(i, 11) if window is None or j - i < window]
-    ordered = sum(r[i] @ r[j] > r[i] @ r[j + 1] for i, j in pairs)
-    assert ordinality_score(r, window) == pytest.approx(100 * ordered / len(pairs))
+    ordered = sum(r[i] @ r[j] > r[i] @ r[j + 1] for i in range(k) for j in range(i, k - 1))
+    assert ordinality_scores(r)[str(k)] == pytest.approx(100 * ordered / (k * (k - 1) / 2))
+
+
+def test_a_window_wider_than_the_ranks_has_no_score():
+    assert list(ordinality_scores(np.eye(5))) == ["all", "2", "4"]
 
 
 def test_ranks_along_an_arc_are_wholly_ordered():

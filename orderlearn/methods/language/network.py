@@ -1,5 +1,8 @@
 """The image side of a language-driven method, with the rank features that it is compared with."""
 
+from functools import partial
+from typing import Literal
+
 import numpy as np
 import torch
 from pydantic import Field
@@ -17,6 +20,7 @@ from orderlearn.training.inputs import Inputs
 class LanguageCard(Card):
     projection: tuple[int, int]  # the widths of the pooled image features and of the shared space
     ordinality: dict[str, float] = Field({})  # of the rank features, overall and by window
+    stage: Literal[1, 2] = 2  # With 1, the adapter is left out, as it is before stage 2.
 
 
 class LanguageNetwork(Method):
@@ -35,24 +39,33 @@ class LanguageNetwork(Method):
         self.adapter = nn.Linear(self.extractor.width, shared) if card.head.width else None
         for parameter in self.adapter.parameters() if self.adapter else ():
             nn.init.zeros_(parameter)
+        # An adapter on cached features can do all that the projection could. If it alone is
+        # trained, the model of stage 1 stays within the finished one.
+        self.keeps_stage_1 = self.adapter is not None and self.extractor.encoder is None
+        self.projection.requires_grad_(not self.keeps_stage_1)
         self.register_buffer("rank_features", torch.zeros(len(card.ranks), shared))
         self.register_buffer("scale", torch.ones(()))
 
-    def forward(self, x: Tensor) -> Tensor:
-        """The unit image features v."""
+    def forward(self, x: Tensor, stage: int = 2) -> Tensor:
+        """Return the unit image features v."""
         features = self.extractor.encode(x)
         # An encoder's pooled output is the last of its features.
         v = normalize(self.projection(features[:, -self.projection.in_features :]))
-        if self.adapter is None:
+        if self.adapter is None or stage == 1:
             return v
         return normalize(v + self.adapter(self.extractor.reduce(features)) / v.shape[1] ** 0.5)
 
     def logits(self, v: Tensor, r: Tensor) -> Tensor:
         return self.scale * v @ r.T
 
-    def extract(self, inputs: Inputs, rows: np.ndarray) -> Tensor:
-        return in_batches(self.eval(), inputs, rows, self.projection.out_features)
+    def extract(self, inputs: Inputs, rows: np.ndarray, stage: int = 2) -> Tensor:
+        network = partial(self.eval(), stage=stage)
+        return in_batches(network, inputs, rows, self.projection.out_features)
 
     def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
-        classes = expectation(self.logits(self.extract(inputs, rows), self.rank_features))
-        return Outcomes.of_classes(classes[:, None].cpu().numpy(), self.card.ranks)
+        def after(stage: int) -> Outcomes:
+            logits = self.logits(self.extract(inputs, rows, stage), self.rank_features)
+            return Outcomes.of_classes(expectation(logits)[:, None].cpu().numpy(), self.card.ranks)
+
+        found = after(self.card.stage)
+        return found._replace(stage_1=after(1).values) if self.keeps_stage_1 else found

@@ -7,9 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from orderlearn.core.errors import UserError
-from orderlearn.methods.language.rankformer import RankFormer, equal_mlp, interpolation_weights
+from orderlearn.methods.language.rankformer import EqualMlp, RankFormer, interpolation_weights
 from orderlearn.methods.language.settings import PromptSettings
 from orderlearn.methods.language.tower import TextTower
+
+ALL = slice(None)
 
 
 class Prompts(nn.Module):
@@ -28,9 +30,9 @@ class Prompts(nn.Module):
         embeddings[:, self.in_context] = self.context
         return embeddings
 
-    def forward(self) -> Tensor:
-        """The rank features r [C, D]."""
-        return self.tower(self.sentences.ids, self.embeddings())
+    def forward(self, ranks: Tensor | slice = ALL) -> Tensor:
+        """Return the rank features r [C, D], or those of some ranks."""
+        return self.tower(self.sentences.ids[ranks], self.embeddings()[ranks])
 
 
 class MixedPrompts(Prompts):
@@ -38,7 +40,7 @@ class MixedPrompts(Prompts):
 
     def __init__(self, tower: TextTower, names: Sequence[str], settings: PromptSettings) -> None:
         super().__init__(tower, names, settings)
-        kind = equal_mlp if settings.ablation == "mlp" else RankFormer
+        kind = EqualMlp if settings.ablation == "mlp" else RankFormer
         self.mixer, self.alpha = kind(self.context.shape[1]).to(self.context), settings.alpha
 
     def embeddings(self) -> Tensor:

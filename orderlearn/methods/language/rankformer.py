@@ -3,9 +3,21 @@
 import torch
 from torch import Tensor, nn
 
+REACH = 0.1  # Attention starts by falling off by a factor of e over this share of the ranks.
+
+
+def rank_encoding(count: int, width: int) -> Tensor:
+    """Return sinusoids [C, 1, D] of each rank's place, from a quarter of a period to four.
+
+    Attention knows no order, and the digits of 29 and 30 do not show that they are neighbours.
+    """
+    frequencies = 2 * torch.pi * torch.logspace(-2, 2, width, base=2)
+    phases = torch.arange(width) % 2 * torch.pi / 2
+    return 2**0.5 * (torch.linspace(0, 1, count)[:, None, None] * frequencies + phases).sin()
+
 
 class RankFormer(nn.Module):
-    """FFN(MSA(LN(R))), where attention runs across the ranks at each token position."""
+    """FFN(MSA(LN(R) + rank encoding)), where attention runs across the ranks at each position."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -15,13 +27,22 @@ class RankFormer(nn.Module):
         self.ffn = feed_forward(width, width)
 
     def forward(self, words: Tensor) -> Tensor:
-        x = self.norm(words)
-        return self.ffn(self.attention(x, x, x, need_weights=False)[0])
+        x = self.norm(words) + rank_encoding(len(words), words.shape[-1]).to(words)
+        # Untrained attention would give every rank the same mean, so near ranks get a head start.
+        places = torch.linspace(0, 1 / REACH, len(words)).to(words)
+        nearness = -(places[:, None] - places).abs()
+        return self.ffn(self.attention(x, x, x, need_weights=False, attn_mask=nearness)[0])
 
 
-def equal_mlp(width: int) -> nn.Module:
-    """RankFormer's 6·D² weights, with no way from one rank to another."""
-    return nn.Sequential(nn.LayerNorm(width), feed_forward(width, 3 * width))
+class EqualMlp(nn.Module):
+    """It has RankFormer's input and its 6·D² weights, but no way from one rank to another."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm, self.ffn = nn.LayerNorm(width), feed_forward(width, 3 * width)
+
+    def forward(self, words: Tensor) -> Tensor:
+        return self.ffn(self.norm(words) + rank_encoding(len(words), words.shape[-1]).to(words))
 
 
 def feed_forward(width: int, hidden: int) -> nn.Module:

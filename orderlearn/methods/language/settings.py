@@ -33,9 +33,10 @@ class PromptSettings(Training):
     interpolation: Literal["linear", "inverse"] = "linear"
     contrastive_weight: float = Field(0.03, ge=0)
     cop_weight: float = Field(3, ge=0)
-    prompt_epochs: PositiveInt = 3
+    prompt_epochs: PositiveInt = 20
     prompt_lr: PositiveFloat = 1e-3  # At 3e-3, RankFormer's output can swamp the word embeddings.
-    tower_steps: PositiveInt | None = 30
+    tower_steps: PositiveInt | None = 100
+    tower_ranks: int | None = Field(8, ge=2)  # that go through the tower in an update of stage 1
 
     @model_validator(mode="after")
     def _ablates_l2rclip(self) -> Self:

@@ -1,10 +1,14 @@
-"""The training loops: L2RCLIP's two stages, and OrdinalCLIP's single one."""
+"""The training loops: L2RCLIP's two stages, and OrdinalCLIP's single one.
+
+The text tower is the slow part, so it runs once for a group of batches.
+"""
 
 import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
@@ -27,17 +31,32 @@ def stage_1(
     classes: Tensor,
     settings: PromptSettings,
 ) -> None:
-    """Train the prompts against fixed image features."""
+    """Train the prompts against fixed image features.
+
+    The losses need only the sentences of a batch's own ranks. So an update can take the images of
+    a few ranks, and leave the other sentences out of the tower.
+    """
     features = network.extract(examples.inputs, examples.rows)
     cop_weight = 0 if settings.ablation == "no_cop" else settings.cop_weight
 
-    def learn(batch: np.ndarray, r: Tensor) -> None:
+    def batch_loss(batch: Tensor, ranks: Tensor, r: Tensor) -> Tensor:
         v, y = features[batch], classes[batch]
-        contrastive = losses.asymmetric_contrastive_loss(v, r[y], y, network.scale)
-        cop = losses.text_cop_loss(v, r[y], y)
-        (settings.contrastive_weight * contrastive + cop_weight * cop).backward()
+        t = r[torch.searchsorted(ranks, y)]
+        contrastive = losses.asymmetric_contrastive_loss(v, t, y, network.scale)
+        cop = losses.text_cop_loss(v, t, y)
+        return settings.contrastive_weight * contrastive + cop_weight * cop
 
-    tune_prompts(prompts, learn, len(examples), settings.prompt_schedule, settings)
+    def loss_of(group: list[np.ndarray]) -> Tensor:
+        images = torch.as_tensor(np.concatenate(group), device=classes.device)
+        present = classes[images].unique()
+        ranks = present[torch.randperm(len(present))[: settings.tower_ranks]].sort().values
+        images = images[torch.isin(classes[images], ranks)]
+        with autocast():
+            r = prompts(ranks)
+        parts = images.tensor_split(max(1, len(images) // settings.batch))
+        return torch.stack([batch_loss(part, ranks, r) for part in parts]).mean()
+
+    tune_prompts(prompts, loss_of, len(examples), settings.prompt_schedule, settings)
 
 
 def stage_2(
@@ -63,37 +82,34 @@ def one_stage(
     """Train the prompts and the image side together."""
     trainer = Trainer(network.train(), settings, settings.steps(len(examples)))
 
-    def learn(batch: np.ndarray, r: Tensor) -> None:
+    def step(batch: np.ndarray, r: Tensor) -> None:
         x, y = examples[batch].augmented(), classes[batch]
         trainer.step(lambda: losses.ordinalclip_loss(network.logits(network(x), r), y))
 
-    tune_prompts(prompts, learn, len(examples), settings, settings, trainer)
+    def loss_of(group: list[np.ndarray]) -> Tensor:
+        """Each batch trains the image side at once, and adds its gradient to the rank features."""
+        with autocast():
+            r = prompts()
+        held = r.detach().requires_grad_()
+        for batch in group:
+            step(batch, held)
+        assert held.grad is not None
+        return (r * held.grad).sum() / len(group)
+
+    tune_prompts(prompts, loss_of, len(examples), settings, settings, trainer)
 
 
 def tune_prompts(
     prompts: Prompts,
-    learn: Callable[[np.ndarray, Tensor], None],
+    loss_of: Callable[[list[np.ndarray]], Tensor],
     count: int,
     schedule: Schedule,
     settings: PromptSettings,
     *also_trained: Trainer,
 ) -> None:
-    """Train the prompts. `learn` adds one batch's gradient to the rank features that it is given.
-
-    The text encoder is the slow part, so it runs once for many batches.
-    """
+    """Update the prompts at least `tower_steps` times, each time for a group of batches."""
     steps = schedule.steps(count)
-    every = math.ceil(steps / (settings.tower_steps or steps))
+    every = max(1, steps // (settings.tower_steps or steps))
     trainer = Trainer(prompts, settings.prompt_schedule, math.ceil(steps / every))
-
-    def loss_of(group: list[np.ndarray]) -> Tensor:
-        with autocast():
-            r = prompts()
-        held = r.detach().requires_grad_()
-        for batch in group:
-            learn(batch, held)
-        assert held.grad is not None
-        return (r * held.grad).sum() / len(group)
-
     for group in checkpointed(batched(batches(count, schedule), every), trainer, *also_trained):
         trainer.step(partial(loss_of, group))

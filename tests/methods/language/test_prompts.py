@@ -6,7 +6,12 @@ import transformers
 from torch.nn.functional import linear, normalize
 
 from orderlearn import UserError
-from orderlearn.methods.language.rankformer import RankFormer, equal_mlp, interpolation_weights
+from orderlearn.methods.language.rankformer import (
+    EqualMlp,
+    RankFormer,
+    interpolation_weights,
+    rank_encoding,
+)
 from orderlearn.methods.language.settings import PromptSettings
 from orderlearn.methods.language.tower import TextTower
 from orderlearn.methods.language.words import rank_words
@@ -57,17 +62,27 @@ def test_rankformer_attends_across_the_ranks_at_each_position():
     torch.nn.init.normal_(former.ffn[-1].weight)
     layer, expected = former.attention, torch.empty(4, 3, 6)
     for position in range(3):
-        x = former.norm(words[:, position])
+        x = former.norm(words[:, position]) + rank_encoding(4, 6)[:, 0]
         q, k, v = linear(x, layer.in_proj_weight, layer.in_proj_bias).chunk(3, 1)
         for rank in range(4):
-            weights = (k @ q[rank] / 6**0.5).softmax(0)
+            weights = (k @ q[rank] / 6**0.5 - (torch.arange(4) - rank).abs() / 0.3).softmax(0)
             expected[rank, position] = former.ffn(layer.out_proj(weights @ v))
     torch.testing.assert_close(former(words), expected)
 
 
+@pytest.mark.parametrize("kind", [RankFormer, EqualMlp])
+def test_ranks_with_the_same_token_are_told_apart_and_near_ones_are_alike(kind):
+    torch.manual_seed(0)
+    mixer = kind(64)
+    torch.nn.init.normal_(mixer.ffn[-1].weight)
+    mixed = mixer(torch.randn(64).expand(40, 1, 64))[:, 0]
+    near, far = ((mixed[gap:] - mixed[:-gap]).norm(dim=1).mean() for gap in (1, 10))
+    assert 0 < near < far / 3
+
+
 def test_the_mlp_is_as_large_as_rankformer():
     former, mlp = (
-        sum(p.numel() for p in kind(512).parameters()) for kind in (RankFormer, equal_mlp)
+        sum(p.numel() for p in kind(512).parameters()) for kind in (RankFormer, EqualMlp)
     )
     assert mlp == pytest.approx(former, rel=0.001)
 

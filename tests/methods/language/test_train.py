@@ -13,14 +13,11 @@ from orderlearn.encoders.pixels import centre_pixels
 from orderlearn.encoders.registry import create_encoder
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.methods.language.methods import L2rclip
-from orderlearn.methods.language.settings import PromptSettings
 from orderlearn.methods.language.tower import TextTower
-from orderlearn.methods.language.train import tune_prompts
 from orderlearn.training.inputs import Inputs
-from orderlearn.training.settings import Schedule
 from tests.support import features
 from tests.support.features import PREPROCESSING, error, made_up, predictions
-from tests.support.language import create_prompts, random_model
+from tests.support.language import random_model
 
 QUICK = {
     "dropout": 0,
@@ -80,17 +77,27 @@ def test_zero_shot_has_the_library_s_own_image_features(kind, tmp_path):
     assert network.scale == stock.logit_scale.exp()
 
 
-def test_the_tower_takes_a_fixed_number_of_steps(clip):
-    settings, seen = PromptSettings(tower_steps=4), []
-    prompts = create_prompts(TextTower(clip), ["1", "2"], settings)
+@pytest.mark.parametrize(("method", "sentences"), [("l2rclip", 5), ("ordinalclip", 21)])
+def test_the_tower_takes_its_steps_on_few_sentences(clip, monkeypatch, method, sentences):
+    sizes, call = [], TextTower.__call__
 
-    def learn(batch, r):
-        seen.append(r)
-        (r[0] @ r[1]).backward()
+    def counted(tower, ids, embeddings):
+        sizes.append(len(ids))
+        return call(tower, ids, embeddings)
 
-    tune_prompts(prompts, learn, 640, Schedule(epochs=2), settings)
-    assert (len(seen), len({id(r) for r in seen})) == (20, 4)
-    assert seen[-1][0] @ seen[-1][1] < seen[0][0] @ seen[0][1]
+    monkeypatch.setattr(TextTower, "__call__", counted)
+    trained(clip, method=method, epochs=2, prompt_epochs=2, tower_steps=4, tower_ranks=5)
+    assert sizes == [*[sentences] * 4, 21]  # The last call gives the finished rank features.
+
+
+def test_the_model_of_stage_1_stays_within_the_finished_one(clip):
+    short, inputs, fold = trained(clip, epochs=1)
+    long, rows = trained(clip, epochs=30)[0], fold["row"].to_numpy()
+    first, second = short.outcomes(inputs, rows), long.outcomes(inputs, rows)
+    np.testing.assert_array_equal(first.stage_1, second.stage_1)
+    assert not np.allclose(second.values, second.stage_1, atol=0.1)
+    long.card = long.card.with_changes(stage=1)
+    np.testing.assert_array_equal(long.outcomes(inputs, rows).values, second.stage_1)
 
 
 def test_a_saved_model_needs_no_text_tower(clip, tmp_path):
