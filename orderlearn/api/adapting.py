@@ -2,19 +2,23 @@
 
 import copy
 
+import numpy as np
 import pandas as pd
 
 from orderlearn.api.preprocessor import Dataset, name_skipped
 from orderlearn.api.scoring import already_seen
 from orderlearn.core.errors import UserError
+from orderlearn.core.progress import note
 from orderlearn.data.sampling.rectify import rectify
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.data.sampling.splits import split
 from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
-from orderlearn.methods.order.adapt import adapt
+from orderlearn.methods.order.adapt import adapt, can_be_ordered
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.settings import AdaptSettings
+from orderlearn.report.wording import label_name
 from orderlearn.training.examples import Examples
 
 FOLDS = 10
@@ -54,7 +58,18 @@ def adapted(network: OrderNetwork, dataset: Dataset) -> tuple[OrderNetwork, pd.D
         tables.append(predict_rows(network.card, outcomes, test))
     found = pd.concat(tables, ignore_index=True).assign(side="validation")
     adapt_to(usable.assign(side="train"))
+    _note_unusable_labels(network.card, usable["label"].to_numpy())
     network.remember(inputs, usable, "adapted")
     known = already_seen(network, dataset, ["trained"])
     network.card, found = calibrate(network.card, found[~found["image"].isin(known)])
     return network, found
+
+
+def _note_unusable_labels(card: OrderCard, labels: np.ndarray) -> None:
+    unusable = (~can_be_ordered(card, labels)).sum()
+    if unusable and card.trained_range and not card.posterior:
+        lowest, highest = (label_name(end, card.grades) for end in card.trained_range)
+        note(
+            f"{unusable:,} images lie outside the range that the comparator was trained on, "
+            f"{lowest} to {highest}. They are no references, and estimates stay within that range."
+        )

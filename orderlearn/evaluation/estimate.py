@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from threadpoolctl import ThreadpoolController
 
 from orderlearn.methods.order.card import OrderCard
@@ -11,6 +12,7 @@ from orderlearn.order.conformal import conformal_interval
 from orderlearn.order.mc_rule import Estimates, mc_estimate
 from orderlearn.order.posterior import posterior_median
 from orderlearn.order.ranks import nearest_rank
+from orderlearn.order.references import chain_weights
 
 AT_ONCE = 512  # The comparisons of so many images fit in the processor's cache.
 
@@ -26,22 +28,36 @@ def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
 # The products are small, and NumPy's idle threads would spin on the cores that torch needs next.
 @ThreadpoolController().wrap(limits=1, user_api="blas")
 def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame:
-    """Each image's `estimate`, `doubt`, `comparisons` and `at_edge`, within its given chain."""
+    """Return each image's `estimate`, `doubt`, `comparisons` and `at_edge`.
+
+    An image is estimated within its entry of `chains`, unless the rule mixes the chains.
+    """
     if not isinstance(card, OrderCard):
         return _frame(_direct(card, outcomes, chains))
-    references, ranks = card.reference_table(), np.array(card.ranks)
-    used, parts = references.in_use(card.rule.per_class, card.rule.total), []
-    for chain in np.unique(chains):
-        rows, own = np.flatnonzero(chains == chain), used & (references.chains == chain)
+    groups = np.zeros_like(chains) if card.rule.mix else chains
+    parts = []
+    for group in np.unique(groups):
+        rows = np.flatnonzero(groups == group)
         for part in np.array_split(rows, len(rows) // AT_ONCE + 1):
-            if card.posterior and card.uses_posterior:
-                evidence = outcomes.values[part], outcomes.likeness[part], references.labels
-                parts.append(posterior_median(*evidence, ranks, card.order, card.posterior))
-            else:
-                p = outcomes.values[part].compress(own, 1).astype(float)
-                parts.append(mc_estimate(p, references.labels[own], ranks, card.order, card.rule))
-    places = np.argsort(np.argsort(chains, kind="stable"))
+            parts.append(_by_comparisons(card, outcomes, part, group))
+    places = np.argsort(np.argsort(groups, kind="stable"))
     return _frame(Estimates(*(np.concatenate(part)[places] for part in zip(*parts, strict=True))))
+
+
+def _by_comparisons(card: OrderCard, outcomes: Outcomes, rows: np.ndarray, chain: int) -> Estimates:
+    references, ranks, values = card.reference_table(), np.array(card.ranks), outcomes.values[rows]
+    if card.posterior and card.uses_posterior:
+        evidence = values, outcomes.likeness[rows], references.labels
+        return posterior_median(*evidence, ranks, card.order, card.posterior)
+    used, weights = references.in_use(card.rule.per_class, card.rule.total), None
+    if card.rule.mix and len(card.chains) > 1:
+        classes = nearest_rank(references.labels[used], ranks)
+        by_chain = chain_weights(classes, references.chains[used], len(card.chains))
+        weights = softmax(outcomes.types[rows], 1) @ by_chain
+    else:
+        used &= references.chains == chain
+    p = values.compress(used, 1).astype(float)
+    return mc_estimate(p, references.labels[used], ranks, card.order, card.rule, weights)
 
 
 def with_intervals(card: Card, estimates: pd.DataFrame) -> pd.DataFrame:

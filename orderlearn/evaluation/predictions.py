@@ -4,9 +4,9 @@ Beside the split's columns (`side` is validation or test), each row has:
 
 - `seed`, `estimate`, the interval `low` and `high`, `doubt`, `comparisons` and `at_edge`
 - `median`: the guess to beat, which is the median training label
-- `chain`: the chain that the estimate came from, and `true_chain` where chains are supervised
+- `chain`: the image's likeliest chain, and `true_chain` where chains are supervised
 - `with <chain>`: the estimate from each chain's references, where there are several (Table 4)
-- `per_class <n>`: the estimate from n references a class (Table 9)
+- `per_class <n>`: the estimate from n references per class (Table 9)
 """
 
 from typing import TypeVar
@@ -58,12 +58,13 @@ def calibrate(card: C, predictions: pd.DataFrame) -> tuple[C, pd.DataFrame]:
 
 
 def _variants(card: OrderCard, outcomes: Outcomes, chains: np.ndarray) -> dict[str, pd.Series]:
+    def with_rule(chains: np.ndarray, **changes: object) -> pd.Series:
+        changed = card.model_copy(update={"rule": card.rule.with_changes(**changes)})
+        return estimate(changed, outcomes, chains)["estimate"]
+
     references, variants = card.reference_table(), {}
-    if len(card.chains) > 1:
-        for chain in np.unique(references.chains):
-            found = estimate(card, outcomes, np.full(len(chains), chain))
-            variants[f"with {card.chains[chain]}"] = found["estimate"]
+    for chain in np.unique(references.chains) if len(card.chains) > 1 else ():
+        variants[f"with {card.chains[chain]}"] = with_rule(np.full(len(chains), chain), mix=False)
     for count in range(1, references.places.max() + 2):
-        fewer = card.model_copy(update={"rule": card.rule.model_copy(update={"per_class": count})})
-        variants[f"per_class {count}"] = estimate(fewer, outcomes, chains)["estimate"]
+        variants[f"per_class {count}"] = with_rule(chains, per_class=count)
     return variants

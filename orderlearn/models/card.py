@@ -11,7 +11,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
-from orderlearn.order.ranks import look_like_ages
+from orderlearn.order.ranks import look_like_ages, nearest_rank
 
 FORMAT = 3
 CARD = "model.json"
@@ -62,6 +62,10 @@ class Card(Settings):
         faces = self.preprocessing.alignment.faces
         return faces and not self.grades and look_like_ages(np.array(self.ranks))
 
+    def classes(self, labels: np.ndarray) -> np.ndarray:
+        """Return each label's index among the ranks."""
+        return nearest_rank(labels, np.array(self.ranks))
+
     def text(self) -> str:
         return self.model_dump_json(indent=1) + "\n"
 
@@ -95,5 +99,7 @@ def _migrated(values: dict[str, Any]) -> dict[str, Any]:
     """Convert a card of format 1 or 2, which has the fields of all methods and a single radius."""
     unused = () if values.get("order") else ("rule", "references")
     kept = {key: value for key, value in values.items() if value is not None and key not in unused}
+    if "rule" in kept:  # They estimate within the likeliest chain.
+        kept["rule"] |= {"mix": False}
     radii = [kept.pop("radius")] if "radius" in kept else []
     return kept | {"format": FORMAT, "radii": radii}

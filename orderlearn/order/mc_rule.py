@@ -55,24 +55,33 @@ def two_step(
 
 
 def mc_estimate(
-    probabilities: np.ndarray, references: np.ndarray, ranks: np.ndarray, order: Order, rule: Rule
+    probabilities: np.ndarray,
+    references: np.ndarray,
+    ranks: np.ndarray,
+    order: Order,
+    rule: Rule,
+    weights: np.ndarray | None = None,
 ) -> Estimates:
-    """Estimate N ranks from comparisons [N, M, 3] with one chain's references, labelled [M]."""
-    # Beyond the references, all candidates are equally consistent: none can be told apart.
+    """Estimate N ranks from comparisons [N, M, 3] with references that have the labels [M].
+
+    `weights` [N, M] say how much each comparison counts. By default, all count alike.
+    """
+    # Beyond the references, all candidates are equally consistent, so they are left out.
     classes = nearest_rank(references, ranks)
     candidates = ranks[classes.min() : classes.max() + 1]
     votes = hard_votes(probabilities) if rule.votes == "hard" else probabilities
-    made = np.ones(votes.shape[:2], bool)
+    weights = np.ones(votes.shape[:2]) if weights is None else weights
     if rule.two_step:
-        made = two_step(votes, candidates, references, order)
-        votes, probabilities = votes * made[..., None], probabilities * made[..., None]
-    scores = expected = consistency(probabilities, candidates, references, order)
+        weights = weights * two_step(votes * weights[..., None], candidates, references, order)
+    scores = expected = consistency(
+        probabilities * weights[..., None], candidates, references, order
+    )
     if rule.votes == "hard":
-        scores = consistency(votes, candidates, references, order)
+        scores = consistency(votes * weights[..., None], candidates, references, order)
     best = maximum_consistency(scores)
-    doubt = 1 - expected[np.arange(len(best)), best] / made.sum(1)
+    doubt = 1 - expected[np.arange(len(best)), best] / weights.sum(1)
     edge = at_edge(candidates[best], candidates[0], candidates[-1], order)
-    return Estimates(candidates[best], doubt, made.sum(1), edge)
+    return Estimates(candidates[best], doubt, (weights > 0).sum(1), edge)
 
 
 def at_edge(estimates: np.ndarray, lowest: float, highest: float, order: Order) -> np.ndarray:

@@ -11,10 +11,14 @@ import numpy as np
 from orderlearn.order.mc_rule import Estimates, at_edge
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.relations import Order, Relation
-from orderlearn.order.rule import Posterior
+from orderlearn.order.rule import Control, Posterior
 
-# Never the looks alone: then the comparator would have no say.
-CHOICES = [Posterior(similar=a, alike=b) for a, b in product((1, 2, 4), (0, 4, 8, 16))]
+# The rules that `adapt` chooses from, for each control. None is the MC rule.
+CHOICES: dict[Control | None, list[Posterior | None]] = {
+    None: [None, *(Posterior(similar=a, alike=b) for a, b in product((1, 2, 4), (0, 4, 8, 16)))],
+    "neighbours": [Posterior(similar=0, alike=b) for b in (4, 8, 16, 32, 64)],
+    "prior": [Posterior(similar=0, alike=0)],
+}
 
 
 def posterior_median(

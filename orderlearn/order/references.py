@@ -32,6 +32,22 @@ class References:
         return used
 
 
+def chain_weights(classes: np.ndarray, chains: np.ndarray, count: int) -> np.ndarray:
+    """Return how much each of M references counts for each of K chains, as [K, M].
+
+    A chain's own references weigh 1. Where it has fewer of a class than another chain has, the
+    other chains' references of that class make up the difference. All chains then give the same
+    weight to each class, so their scores can be compared and mixed.
+
+    >>> chain_weights(np.array([0, 0, 1, 1, 1]), np.array([0, 0, 0, 0, 1]), 2).tolist()
+    [[1.0, 1.0, 1.0, 1.0, 0.0], [1.0, 1.0, 0.5, 0.5, 1.0]]
+    """
+    own = chains == np.arange(count)[:, None]
+    counts = np.stack([np.bincount(classes[flags], minlength=classes.max() + 1) for flags in own])
+    borrowed = (counts.max(0) - counts) / np.maximum(counts.sum(0) - counts, 1)
+    return np.where(own, 1, borrowed[:, classes])
+
+
 def most_reliable(
     alpha: np.ndarray, classes: np.ndarray, per_class: int
 ) -> tuple[np.ndarray, np.ndarray]:

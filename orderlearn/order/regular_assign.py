@@ -1,6 +1,7 @@
 """The regularised membership update (Algorithm 2)."""
 
 import numpy as np
+import pandas as pd
 
 
 def regular_assign(beta: np.ndarray, minimum: int) -> np.ndarray:
@@ -40,3 +41,14 @@ def random_partition(classes: np.ndarray, count: int, random: np.random.Generato
     chains = np.empty(len(classes), int)
     chains[np.lexsort((random.random(len(classes)), classes))] = np.arange(len(classes)) % count
     return chains
+
+
+def sorted_partition(classes: np.ndarray, count: int, scores: np.ndarray) -> np.ndarray:
+    """Cut each class into `count` equal parts, from its lowest scores to its highest.
+
+    >>> sorted_partition(np.array([0, 0, 1, 1]), 2, np.array([1, 0, 5, 9])).tolist()
+    [1, 0, 0, 1]
+    """
+    by_class = pd.Series(scores).groupby(classes)
+    shares = (by_class.rank(method="first") - 0.5) / by_class.transform("size")
+    return (count * shares).to_numpy().astype(int)

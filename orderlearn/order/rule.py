@@ -6,12 +6,17 @@ from pydantic import PositiveInt
 
 from orderlearn.core.settings import Settings
 
+# The posterior median from the likeness and the prior, or from the prior alone.
+Control = Literal["neighbours", "prior"]
+
 
 class Rule(Settings):
     votes: Literal["hard", "soft"] = "soft"
     two_step: bool = False
     per_class: PositiveInt = 5
     total: PositiveInt | None = None
+    # Whether every chain votes, by the probability of its type. The paper takes the likeliest.
+    mix: bool = True
 
     @property
     def allows_posterior(self) -> bool:

@@ -36,6 +36,21 @@ def made_up(count=600, shift=0.0, seed=0):
     return Inputs(PREPROCESSING, features.astype(np.float32)), fold
 
 
+def hidden_types(count=2000, seed=0):
+    """Made-up data in which 32 features show the look, and a single one the group.
+
+    Each label has equally many of both groups, which look 4 years older and younger than they are.
+    """
+    random, fold = np.random.default_rng(seed), made_up(count)[1]
+    pairs = fold.index // 2
+    labels, sign = random.integers(20, 41, count)[pairs], np.where(fold["group"] == "old", 1, -1)
+    fold = fold.assign(label=labels.astype(float), side=fold["side"].to_numpy()[pairs])
+    features = random.normal(0, 1, (count, 40))
+    features[:, :32] += (labels + 4 * sign)[:, None] / 3
+    features[:, 32] += 4 * sign
+    return Inputs(PREPROCESSING, features.astype(np.float32)), fold
+
+
 def trained(method, inputs, fold, **settings):
     seed_everything(0)
     parsed = registry.method(method).settings_type.parse({"method": method} | settings)

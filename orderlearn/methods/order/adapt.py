@@ -1,8 +1,11 @@
 """New references for a trained comparator, whose weights stay as they are (Appendix D.1)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 
+from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork, likeness
 from orderlearn.methods.order.references import extract, select
 from orderlearn.methods.order.settings import AdaptSettings
@@ -19,34 +22,59 @@ MOST_REFERENCES = 2000  # of the posterior median
 def adapt(
     network: OrderNetwork, examples: Examples, subjects: np.ndarray, settings: AdaptSettings
 ) -> None:
+    """Replace the network's references with some of these examples, in a single chain."""
+    card = network.card
     network.order.check(examples.labels)
-    # One chain: a small set would leave each of several with too few ranks.
+    # A small set would leave each of several chains with too few ranks.
     network.name_chains(examples.chain_names)
-    ranks, median = tuple(ranks_of(examples.labels)), float(np.median(examples.labels))
     network.card = network.card.with_changes(
-        ranks=ranks, median=median, chains_by=None, radii=(), posterior=None
+        trained_range=card.trained_range or (card.ranks[0], card.ranks[-1]),
+        ranks=tuple(ranks_of(examples.labels)),
+        median=float(np.median(examples.labels)),
+        chains_by=None,
+        radii=(),
+        posterior=None,
     )
     instances = extract(network, examples)
-    if settings.posterior and network.card.rule.allows_posterior and len(set(subjects)) > 1:
-        # A random draw, not the most reliable: how common each rank is makes the prior.
+    if settings.posterior and card.rule.allows_posterior and len(set(subjects)) > 1:
+        # The draw is random, because the prior comes from how common each rank is in it.
         drawn = torch.randperm(len(examples), generator=torch.Generator())[:MOST_REFERENCES].numpy()
-        everything = settings.model_copy(update={"keep": MOST_REFERENCES})
+        everything = settings.with_changes(keep=MOST_REFERENCES)
         chosen = select(network, examples[drawn], instances.take(drawn), everything)
-        network.card = network.card.with_changes(
-            posterior=_best_rule(network, subjects[drawn][chosen])
-        )
+        rule = _best_rule(network, subjects[drawn][chosen], CHOICES[settings.control])
+        network.card = network.card.with_changes(posterior=rule)
     if network.card.posterior is None:
-        select(network, examples, instances, settings)
+        usable = can_be_ordered(network.card, examples.labels)
+        select(network, examples[usable], instances.take(usable), settings)
 
 
-def _best_rule(network: OrderNetwork, subjects: np.ndarray) -> Posterior | None:
-    """What best estimates each reference from those of other subjects. None is the MC rule."""
+def can_be_ordered(card: OrderCard, labels: np.ndarray) -> np.ndarray:
+    """Return which labels the MC rule may have references of: those in the trained range.
+
+    The comparator cannot order ranks that it never saw, and their votes would spoil every estimate.
+    If fewer than two ranks are in the range, there is no choice but to take all.
+    """
+    lowest, highest = card.trained_range or (-np.inf, np.inf)
+    within = (lowest <= labels) & (labels <= highest)
+    return within if len(np.unique(labels[within])) > 1 else np.ones_like(within)
+
+
+def _best_rule(
+    network: OrderNetwork, subjects: np.ndarray, choices: Sequence[Posterior | None]
+) -> Posterior | None:
+    """Return the choice that best estimates each reference from those of other subjects."""
     card, references = network.card, network.card.reference_table()
     labels, ranks = references.labels, np.array(card.ranks)
     features, others = network.reference_features, subjects[:, None] != subjects
     values = network.compared(features).values.astype(np.float32) * others[..., None]
     cosines = np.where(others, likeness(features, features).cpu().numpy(), np.nan)
-    used = references.in_use(card.rule.per_class, card.rule.total)
-    found = [mc_estimate(values[:, used], labels[used], ranks, network.order, card.rule)]
-    found += [posterior_median(values, cosines, labels, ranks, network.order, c) for c in CHOICES]
-    return [None, *CHOICES][np.argmin([mae(labels, estimates.ranks) for estimates in found])]
+    used = references.in_use(card.rule.per_class, card.rule.total) & can_be_ordered(card, labels)
+
+    def error(choice: Posterior | None) -> float:
+        if choice is None:
+            found = mc_estimate(values[:, used], labels[used], ranks, card.order, card.rule)
+        else:
+            found = posterior_median(values, cosines, labels, ranks, card.order, choice)
+        return mae(labels, found.ranks)
+
+    return min(choices, key=error)

@@ -12,6 +12,8 @@ class OrderCard(Card):
     order: Order
     rule: Rule = Rule()
     posterior: Posterior | None = None  # `adapt` sets it if it beats the MC rule
+    # `adapt` replaces the ranks, and keeps here the lowest and highest that were trained on.
+    trained_range: tuple[float, float] | None = None
     # Each reference's digest, label, chain and place. Formats 1 and 2 have file names for digests.
     references: tuple[tuple[str, float, int, int], ...] = ()
 

@@ -1,46 +1,52 @@
-"""Algorithm 1."""
+"""Order learning with unsupervised chains (Algorithm 1).
+
+As it is printed, the algorithm lets the chains drift into bands of ranks, and an image that is sent
+to the wrong band cannot be estimated. Unless the settings say `literal`, two changes prevent that:
+the refinement keeps κ's quota, and every chain's affinity is measured over the same ranks.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 import torch
+from scipy.special import log_softmax
 
 from orderlearn.core.progress import note
 from orderlearn.methods.order.chain_settings import ChainSettings
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.references import extract, in_use, select
-from orderlearn.methods.order.scores import Instances, affinity
+from orderlearn.methods.order.scores import Instances, affinity, wins
 from orderlearn.methods.order.train import fine_tune
 from orderlearn.methods.order.type_classifier import train_type_classifier
-from orderlearn.order.ranks import nearest_rank
-from orderlearn.order.regular_assign import membership_update, random_partition
+from orderlearn.order.references import chain_weights
+from orderlearn.order.regular_assign import membership_update, random_partition, sorted_partition
 from orderlearn.training.examples import Examples
 
 
 def cluster_chains(
     network: OrderNetwork, examples: Examples, settings: ChainSettings
 ) -> np.ndarray:
-    """Split a pretrained comparator's single chain into K. Returns each example's chain.
+    """Split a pretrained comparator's single chain into K, and return each example's chain.
 
-    With `random`, the first partition stays and all iterations run: a control that has the extra
-    training and references, but no clustering.
+    With `random`, the first partition stays and all iterations run. That is a control, which has
+    the extra training and references, but no clustering.
     """
     network.name_chains(tuple(f"chain {k + 1}" for k in range(settings.chains)))
-    classes = nearest_rank(examples.labels, np.array(network.card.ranks))
-    random = np.random.default_rng(torch.initial_seed())
-    examples = replace(examples, chains=random_partition(classes, settings.chains, random))
+    classes = network.card.classes(examples.labels)
     instances = extract(network, examples)
+    examples = replace(examples, chains=first_partition(network, instances, settings))
     references = in_use(network, select(network, examples, instances, settings), settings)
     for iteration in range(1, settings.iterations + 1):
         before = examples
-        if not settings.random:  # membership update
-            beta = affinities(network, instances, references, before.chains, settings.chains)
+        if not settings.random:
+            beta = affinities(network, instances, references, before.chains, settings.literal)
             examples = replace(examples, chains=membership_update(beta, classes, settings.share))
         # Until they are selected anew, the references stay in the chains that they stand for.
         fine_tune(network, examples, before[references], settings)
         instances = extract(network, examples)
         if not settings.random:
-            refined = membership_refinement(network, instances, examples.chains)
+            kappa = 0 if settings.literal else settings.share
+            refined = membership_refinement(network, instances, examples.chains, kappa)
             examples = replace(examples, chains=refined)
         references = in_use(network, select(network, examples, instances, settings), settings)
         if not settings.random:
@@ -54,18 +60,39 @@ def cluster_chains(
     return examples.chains
 
 
-def membership_refinement(network: OrderNetwork, x: Instances, chains: np.ndarray) -> np.ndarray:
-    """Lines 10–12: the type classifier's verdicts, once it has learnt `chains`."""
+def first_partition(network: OrderNetwork, x: Instances, settings: ChainSettings) -> np.ndarray:
+    """Line 1. The paper's partition is random. Ours sorts each class by how high its images look.
+
+    From a random start, the chains often swap their types part of the way up the ranks.
+    """
+    classes, random = network.card.classes(x.labels), np.random.default_rng(torch.initial_seed())
+    if settings.random or settings.literal:
+        return random_partition(classes, settings.chains, random)
+    judges = x.take(random.permutation(len(classes))[: settings.sample])
+    return sorted_partition(classes, settings.chains, wins(network, x, judges))
+
+
+def membership_refinement(
+    network: OrderNetwork, x: Instances, chains: np.ndarray, kappa: float
+) -> np.ndarray:
+    """Lines 10–12: train the type classifier on `chains`, and follow it as far as κ allows."""
     if network.type_classifier is not None:
         train_type_classifier(network.type_classifier, x.features, chains)
-    return network.types(x.features).argmax(1)
+    scores = log_softmax(network.types(x.features), 1)
+    return membership_update(scores, network.card.classes(x.labels), kappa)
 
 
 def affinities(
-    network: OrderNetwork, x: Instances, references: np.ndarray, chains: np.ndarray, count: int
+    network: OrderNetwork,
+    x: Instances,
+    references: np.ndarray,
+    chains: np.ndarray,
+    literal: bool = False,
 ) -> np.ndarray:
-    """β_k(x) [N, K], where x lies in `chains` and `references` index it. An empty chain has −∞."""
-    beta = np.full((len(x.labels), count), -np.inf)
-    for chain in np.unique(chains[references]):
-        beta[:, chain] = affinity(network, x, x.take(references[chains[references] == chain]))
-    return beta
+    """β_k(x) [N, K], where x lies in `chains` and `references` index it."""
+    count, theirs = len(network.card.chains), x.take(references)
+    if literal:
+        weights = chains[references] == np.arange(count)[:, None]
+    else:
+        weights = chain_weights(network.card.classes(theirs.labels), chains[references], count)
+    return np.where(weights.any(1), affinity(network, x, theirs, weights), -np.inf)

@@ -38,7 +38,9 @@ class OrderLearning(OrderNetwork):
             cluster_chains(network, examples, settings.clustering)
         else:
             select_references(network, examples, settings.references)
-        rule = Rule(per_class=(settings.clustering or settings.references).per_class)
+        literal = bool(settings.clustering and settings.clustering.literal)
+        count = (settings.clustering or settings.references).per_class
+        rule = Rule(per_class=count, mix=not literal)
         network.card = network.card.with_changes(rule=rule)
         return network
 
@@ -46,7 +48,7 @@ class OrderLearning(OrderNetwork):
     def choose_settings(cls, task: Task, options: dict[str, Any]) -> dict[str, Any]:
         order = choose_order(task.labels, task.are_ages, options.get("scale"), options.get("tau"))
         count, chains = references_per_class(task.labels), options.pop("chains", 1)
-        note(f"Scale: {order.scale}, with tau = {order.tau:g} and {count} references a class")
+        note(f"Scale: {order.scale}, with tau = {order.tau:g} and {count} references per class")
         lr = options.get("lr", OrderSettings().lr)
         fine_tuning = {"keep": count, "per_class": count, "lr": lr / 10}
         chosen = {"scale": order.scale, "tau": order.tau, "references": fine_tuning}

@@ -25,18 +25,18 @@ class TernaryClassifier(nn.Module):
 
     def forward(self, x: Tensor, y: Tensor) -> Tensor:
         """Logits [N, 3, M] of all pairs of features x [N, D] and y [M, D]."""
-        return self._pairs(*self._halves(x, y))
+        return self._pairs(*self.halves(x, y))
 
     @torch.no_grad()
     def log_probabilities(self, x: Tensor, y: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """Log p [n, 3, M] for slices of x, each small enough to stay in the processor's cache."""
-        left, right = self._halves(x, y)
+        left, right = self.halves(x, y)
         step = max(1, (2**26 if x.is_cuda else 2**19) // right.numel())
         for start in range(0, len(x), step):
             part = slice(start, start + step)
             yield part, self._pairs(left[part], right).log_softmax(1)
 
-    def _halves(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    def halves(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
         # W[x; y] = W₁x + W₂y, so the first layer runs once per image, and not once per pair.
         left, right = self.first.weight.chunk(2, 1)
         return linear(x, left, self.first.bias), linear(y, right)

@@ -7,7 +7,6 @@ from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.scores import Instances, reliability
 from orderlearn.methods.order.settings import FineTuning, ReferenceSettings, Selection
 from orderlearn.methods.order.train import fine_tune
-from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.references import most_reliable
 from orderlearn.training.examples import Examples
 
@@ -33,7 +32,7 @@ def select(
     network: OrderNetwork, examples: Examples, instances: Instances, settings: Selection
 ) -> np.ndarray:
     """Give the network the most reliable images of each class and chain. Returns their indices."""
-    classes = nearest_rank(examples.labels, np.array(network.card.ranks))
+    classes = network.card.classes(examples.labels)
     chosen, references = [], []
     for chain in np.unique(examples.chains):
         members = np.flatnonzero(examples.chains == chain)

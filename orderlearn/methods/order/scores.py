@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.order.relations import Relation
 
 MOST_CANDIDATES = 20_000  # at once; the pairs of more would leave the processor's cache
 
@@ -30,10 +31,20 @@ def reliability(network: OrderNetwork, x: Instances, candidates: Instances) -> n
     return alpha.cpu().numpy()
 
 
-def affinity(network: OrderNetwork, x: Instances, references: Instances) -> np.ndarray:
-    """β(x), as a mean over the references, so that a chain with fewer of them is not favoured."""
+def affinity(
+    network: OrderNetwork, x: Instances, references: Instances, weights: np.ndarray
+) -> np.ndarray:
+    """β_k(x) [N, K], as a mean over the references with each chain's `weights` [K, M]."""
+    shares = torch.from_numpy(weights / np.maximum(weights.sum(1, keepdims=True), 1))
     parts = _log_likelihoods(network, x, references)
-    return torch.cat([part.mean(1) for part in parts]).cpu().numpy()
+    return torch.cat([part @ shares.T.to(part) for part in parts]).cpu().numpy()
+
+
+def wins(network: OrderNetwork, x: Instances, y: Instances) -> np.ndarray:
+    """For each x, count the y that it is expected to exceed, less those that exceed it."""
+    parts = network.comparator.log_probabilities(x.features, y.features)
+    counts = torch.cat([log_p.exp().sum(2) for _, log_p in parts]).cpu().numpy()
+    return counts[:, Relation.GREATER] - counts[:, Relation.SMALLER]
 
 
 def _log_likelihoods(network: OrderNetwork, x: Instances, y: Instances) -> Iterator[Tensor]:

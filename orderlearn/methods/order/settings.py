@@ -6,6 +6,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.core.settings import Settings
 from orderlearn.order.relations import Order
+from orderlearn.order.rule import Control
 from orderlearn.training.settings import OnData, Schedule, Training
 
 
@@ -42,6 +43,7 @@ class Comparator(PretrainSettings, OnData):
 
 class AdaptSettings(Selection):
     posterior: bool = True
+    control: Control | None = None  # This leaves the comparisons out of the posterior median.
 
 
 class Adaptation(AdaptSettings, OnData):

@@ -47,3 +47,36 @@ def test_a_subject_s_own_photos_do_not_choose_the_rule(network):
     assert network.card.posterior.alike == 16
     adapt(network, twice, twice.rows, AdaptSettings())
     assert network.card.posterior is None or network.card.posterior.alike < 16
+
+
+def test_the_mc_rule_takes_references_only_from_the_trained_range(network):
+    # Below 20, the features run backwards, so the comparator's votes there are wrong.
+    inputs, fold = made_up(1200, seed=1)
+    young = fold.index % 3 == 0
+    fold.loc[young, "label"] -= 20
+    fold.loc[young & (fold["label"] == 20), "label"] = 0
+    inputs.data[young, 0] = 60 - fold.loc[young, "label"]
+    examples = Examples.of(inputs, fold)
+    for _ in range(2):  # An adapted model still knows its trained range.
+        adapt(network, examples, examples.rows, AdaptSettings(posterior=False))
+        assert network.card.reference_table().labels.min() == 20
+    assert error(predictions(network, inputs, fold).query("label >= 20")) < 0.6
+
+
+def test_labels_wholly_outside_the_trained_range_are_all_used(network):
+    inputs, fold = made_up(seed=1)
+    examples = Examples.of(inputs, fold.assign(label=fold["label"] + 100))
+    adapt(network, examples, examples.rows, AdaptSettings(posterior=False))
+    assert set(network.card.reference_table().labels) == set(examples.labels)
+
+
+def test_the_controls_leave_the_comparisons_out(network):
+    inputs, fold = made_up(shift=3, seed=1)
+    examples = Examples.of(inputs, fold)
+    adapt(network, examples, examples.rows, AdaptSettings(control="prior"))
+    assert set(predictions(network, inputs, fold)["estimate"]) == {np.median(examples.labels)}
+    adapt(network, examples, examples.rows, AdaptSettings(control="neighbours"))
+    before = predictions(network, inputs, fold)["estimate"]
+    network.comparator.first.reset_parameters()
+    assert predictions(network, inputs, fold)["estimate"].equals(before)
+    assert before.nunique() > 10

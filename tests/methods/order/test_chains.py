@@ -1,9 +1,12 @@
+import copy
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
 
 from orderlearn import UserError
 from orderlearn.methods.order.chain_settings import ChainSettings
@@ -13,9 +16,10 @@ from orderlearn.methods.order.scores import reliability
 from orderlearn.methods.order.settings import PretrainSettings, Selection
 from orderlearn.methods.order.train import pretrain
 from orderlearn.order.regular_assign import membership_update, random_partition
+from orderlearn.order.rule import Rule
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import seed_everything
-from tests.support.features import QUICK, error, made_up, predictions
+from tests.support.features import QUICK, error, hidden_types, made_up, predictions, trained
 
 EXACT = Selection(keep=2, sample=None)
 
@@ -46,13 +50,14 @@ def eq_9(network, instances, chains, references):
 @given(st.integers(0, 999), st.integers(2, 3), st.floats(0, 5))
 def test_the_two_unconstrained_steps_never_raise_eq_9(fixed, seed, count, shift):
     examples = Examples.of(*made_up(shift=shift, seed=seed))
+    fixed.name_chains(tuple("abc"[:count]))
     instances = extract(fixed, examples)
     chains = random_partition(examples.labels, count, np.random.default_rng(seed))
     references = select(fixed, replace(examples, chains=chains), instances, EXACT)
     assert len(references) == count * 21 * 2
     losses = [eq_9(fixed, instances, chains, references)]
     for _ in range(3):
-        updated = affinities(fixed, instances, references, chains, count).argmax(1)
+        updated = affinities(fixed, instances, references, chains).argmax(1)
         updated[references] = chains[references]
         chains = updated
         losses.append(eq_9(fixed, instances, chains, references))
@@ -64,6 +69,7 @@ def test_the_two_unconstrained_steps_never_raise_eq_9(fixed, seed, count, shift)
 
 def test_the_update_recovers_groups_that_look_older_and_younger(fixed):
     recovered = []
+    fixed.name_chains(("a", "b"))
     for seed in range(8):
         inputs, fold = made_up(1200, shift=3, seed=seed)
         examples, truth = Examples.of(inputs, fold), Examples.of(inputs, fold, "group").chains
@@ -71,7 +77,7 @@ def test_the_update_recovers_groups_that_look_older_and_younger(fixed):
         chains = random_partition(examples.labels, 2, np.random.default_rng(seed))
         for _ in range(12):
             references = select(fixed, replace(examples, chains=chains), instances, EXACT)
-            beta = affinities(fixed, instances, references, chains, 2)
+            beta = affinities(fixed, instances, references, chains)
             chains = membership_update(beta, examples.labels, kappa=0.2)
         by_age = np.array([np.mean((chains == truth)[examples.labels == a]) for a in range(20, 41)])
         assert np.median(np.maximum(by_age, 1 - by_age)) == 1
@@ -80,10 +86,68 @@ def test_the_update_recovers_groups_that_look_older_and_younger(fixed):
     assert sum(recovered) >= 6
 
 
-def test_algorithm_1_ends_with_chains_that_the_type_classifier_gives():
+@pytest.mark.parametrize("seed", [0, 1])
+def test_hidden_types_are_found_and_lower_the_error(seed):
+    inputs, fold = hidden_types(seed=seed)
+    examples = Examples.of(inputs, fold)
+    seed_everything(seed)
+    start = pretrain(examples, PretrainSettings(width=32, hidden=(16,), min_steps=300))
+
+    def clustered(**settings):
+        network = copy.deepcopy(start)
+        chains = cluster_chains(network, examples, ChainSettings(sample=256, **settings))
+        return chains, error(predictions(network, inputs, fold))
+
+    chains, found = clustered()
+    assert adjusted_rand_score(Examples.of(inputs, fold, "group").chains, chains) >= 0.8
+    assert found < 0.7 * clustered(chains=1, random=True)[1]
+    assert found < 0.7 * clustered(random=True)[1]
+
+
+def test_every_chain_keeps_its_share_of_every_rank():
+    examples = Examples.of(*made_up(1200))
+    chains = cluster_chains(comparator(), examples, ChainSettings(chains=3, kappa=0.25))
+    counts = pd.crosstab(examples.labels, chains)
+    assert counts.ge(counts.sum(axis=1) // 4, axis=0).all(axis=None)
+
+
+def test_affinities_do_not_favour_a_chain_for_the_ranks_that_it_lacks(fixed):
+    # Both chains have the same references, but the second lacks those near the images' own rank.
+    examples = Examples.of(*made_up())
+    fixed.name_chains(("whole", "gapped"))
+    instances = extract(fixed, examples)
+    whole = select(fixed, examples, instances, EXACT)
+    gapped = whole[np.abs(examples.labels[whole] - 30) > 5]
+    x = instances.take(np.concatenate([whole, gapped, np.flatnonzero(examples.labels == 30)]))
+    references = np.arange(len(whole) + len(gapped))
+    chains = (np.arange(len(x.labels)) >= len(whole)).astype(int)
+    ours, literal = (
+        affinities(fixed, x, references, chains, literal)[len(references) :]
+        for literal in (False, True)
+    )
+    assert ours[:, 0] == pytest.approx(ours[:, 1], abs=1e-5)
+    assert (literal[:, 1] > literal[:, 0]).all()
+
+
+def test_mixed_chains_estimate_the_ranks_that_an_image_s_own_chain_lacks():
+    inputs, fold = made_up(1200)
+    lacking = (fold["group"] == "old") & (fold["label"] > 30)
+    fold = fold[~lacking | (fold["side"] == "test")]
+    network = trained("order", inputs, fold, chains="group", **QUICK)
+
+    def error_on_lacking(mix):
+        network.card = network.card.with_changes(rule=Rule(mix=mix))
+        found = predictions(network, inputs, fold)
+        return error(found[(found["group"] == "old") & (found["label"] > 34)])
+
+    assert error_on_lacking(mix=False) > 5
+    assert error_on_lacking(mix=True) < 2
+
+
+def test_the_literal_algorithm_ends_with_chains_that_the_type_classifier_gives():
     inputs, fold = made_up(shift=3)
     network, examples = comparator(), Examples.of(inputs, fold)
-    chains = cluster_chains(network, examples, ChainSettings())
+    chains = cluster_chains(network, examples, ChainSettings(literal=True))
     assert chains.tolist() == network.types(extract(network, examples).features).argmax(1).tolist()
     table = network.card.reference_table()
     chain_of = dict(zip(examples.images, chains, strict=True))
@@ -99,7 +163,7 @@ def test_the_refinement_keeps_chains_that_can_be_learnt():
     network = pretrain(examples, PretrainSettings(**QUICK))
     network.name_chains(("old", "young"))
     truth = Examples.of(*data, "group").chains
-    refined = membership_refinement(network, extract(network, examples), truth)
+    refined = membership_refinement(network, extract(network, examples), truth, kappa=0)
     assert np.mean(refined == truth) > 0.95
 
 

@@ -17,6 +17,7 @@ from orderlearn.methods.order.settings import (
     ReferenceSettings,
 )
 from orderlearn.methods.order.train import comparable_relations, pretrain
+from orderlearn.order.rule import Rule
 from orderlearn.training.examples import Examples
 from orderlearn.training.loop import minimise, seed_everything
 from orderlearn.training.settings import Schedule
@@ -69,7 +70,8 @@ def test_eq_7_and_the_affinity_against_a_loop(one_chain):
         ]
     )
     np.testing.assert_allclose(reliability(network, x, y), terms.sum(0), atol=1e-4)
-    np.testing.assert_allclose(affinity(network, x, y), terms.mean(1), atol=1e-4)
+    beta = affinity(network, x, y, np.array([[1, 1, 1, 1, 1], [3, 1, 0, 0, 0]]))
+    np.testing.assert_allclose(beta, np.c_[terms.mean(1), terms[:, :2] @ [0.75, 0.25]], atol=1e-4)
 
 
 def test_eq_8_adds_the_type_classifier_s_loss():
@@ -124,7 +126,8 @@ def test_chains_are_predicted_and_never_read_from_the_test_rows():
     table = network.card.reference_table()
     groups = fold.set_index("image")["group"][table.images]
     assert groups.tolist() == [network.card.chains[chain] for chain in table.chains]
-    old = found[found["chain"] == "old"]
+    network.card = network.card.with_changes(rule=Rule(mix=False))
+    old = predictions(network, inputs, fold).query("chain == 'old'")
     assert old["estimate"].equals(old["with old"])
 
 
