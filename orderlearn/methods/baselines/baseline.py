@@ -12,12 +12,11 @@ from orderlearn.core.hardware import device
 from orderlearn.methods.method import Method
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.ranks import nearest_rank
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import Extractor
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import minimise
-from orderlearn.training.settings import MethodSettings, Training
+from orderlearn.training.settings import MethodSettings, Schedule, Training
 
 
 class Baseline(Method):
@@ -48,24 +47,28 @@ class Baseline(Method):
 
     def classes(self, examples: Examples) -> Tensor:
         """Return each example's index among the ranks."""
-        return torch.as_tensor(nearest_rank(examples.labels, self.ranks), device=device())
+        return torch.as_tensor(self.card.classes(examples.labels), device=device())
+
+    def learn(self, examples: Examples, schedule: Schedule) -> None:
+        """Train this network from its present weights."""
+        minimise(partial(self.loss, examples), self, len(examples), schedule)
+        with torch.no_grad():
+            self.finish(examples)
 
     @classmethod
     def fit(cls, examples: Examples, settings: Training) -> Method:
         card = cls.new_card(examples, settings, **cls.own_fields(examples, settings))
         model = cls.from_card(card).to(device())
-        for chain, part in enumerate(m for m in model.modules() if isinstance(m, Baseline)):
+        for chain, part in enumerate(model.parts if isinstance(model, PerChain) else [model]):
             own = examples[examples.chains == chain]
             if len(part.classes(own).unique()) < 2:
                 raise UserError(f"{cls.label} needs two ranks in the chain {card.chains[chain]}")
             part.extractor.standardise_on(own.inputs, own.rows)
-            minimise(partial(part.loss, own), part, len(own), settings)
-            with torch.no_grad():
-                part.finish(own)
+            part.learn(own, settings)
         return model
 
     @classmethod
-    def from_card(cls, card: Card) -> Method:
+    def from_card(cls, card: Card) -> "Baseline | PerChain":
         return cls(card) if len(card.chains) == 1 else PerChain(card, cls)
 
     @torch.no_grad()

@@ -3,6 +3,8 @@
 A rank's *position* is the rank itself, its logarithm or its quantile, as the scale says.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -121,13 +123,19 @@ class MovingWindow(Baseline):
             self.pairs[rank] = pairs[errors.abs().mean(0).argmin()]
 
     def predict(self, features: Tensor) -> Tensor:
-        classes = self.neighbours(features).round().long()
+        start = self.neighbours(features).round().long()
+        return self.move_window(start, partial(self.locate, features))
+
+    def locate(self, features: Tensor, classes: Tensor) -> Tensor:
+        """Estimate each image's position from the window around its entry of `classes`."""
+        pairs = self.pairs[classes]
+        low, high = self.positions[self.neighbours.classes[pairs]].T
+        return (low + high) / 2 + self(features, self.neighbours.features[pairs]) * (high - low) / 2
+
+    def move_window(self, classes: Tensor, locate: Callable[[Tensor], Tensor]) -> Tensor:
+        """Centre each window on its last estimate, until the estimates stand still."""
         for _ in range(ITERATIONS):
-            pairs = self.pairs[classes]
-            low, high = self.positions[self.neighbours.classes[pairs]].T
-            rho = self(features, self.neighbours.features[pairs])
-            position = (low + high) / 2 + rho * (high - low) / 2
-            classes, before = (position[:, None] - self.positions).abs().argmin(1), classes
+            classes, before = (locate(classes)[:, None] - self.positions).abs().argmin(1), classes
             if classes.equal(before):
                 break
         return classes

@@ -9,6 +9,7 @@ from torch.nn.functional import normalize
 
 from orderlearn.methods.baselines import gol, mwr
 from orderlearn.order.relations import Order
+from tests.support.features import QUICK, error, made_up, predictions, trained
 
 torch.manual_seed(0)
 H, C = normalize(torch.randn(7, 4).double()), normalize(torch.randn(5, 4).double())
@@ -62,3 +63,14 @@ def test_a_window_spans_tau_and_always_two_occupied_ranks():
     assert found[[0, 1, 40, 60]].tolist() == [[0, 1], [0, 2], [36, 44], [54, 60]]
     sparse = mwr.windows(torch.arange(6.0), torch.tensor([1, 2, 4]), 0)
     assert sparse.tolist() == [[1, 2], [1, 2], [1, 4], [2, 4], [2, 4], [2, 4]]
+
+
+def test_local_regressors_refine_the_global_estimate_within_their_ranges():
+    inputs, fold = made_up()
+    network = trained("mwr_local", inputs, fold, **QUICK)
+    before = predictions(network, inputs, fold)
+    assert error(before) < 0.6
+    torch.nn.init.constant_(network.regressors[0].rest[-1].bias, 99)  # It now always says "higher".
+    moved = predictions(network, inputs, fold)["estimate"] != before["estimate"]
+    assert moved[before["estimate"] < 23].all()
+    assert not moved[before["estimate"] > 30].any()
