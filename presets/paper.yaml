@@ -19,6 +19,7 @@ grids:
   lose: [80, 90]
   setting: [a, b, c, d]  # of MORPH II
   other_setting: [b, c, d]
+  successor: [mwr, mwr_local, drc_orid, gol]
   rival: [mv, dex, or_cnn]
 
 download:
@@ -116,6 +117,7 @@ cluster_chains:
   one_cycle: false
 clusterings:
   unsupervised_ch<k>: {init: ch1, features: balanced, split: balanced, chains: <k>}
+  literal_ch<k>:      {init: ch1, features: balanced, split: balanced, chains: <k>, literal: true}
   kappa_<kappa>:      {init: ch1, features: balanced, split: balanced, chains: 2, kappa: <kappa>, seeds: 1}
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: balanced, split: balanced, chains: <k>, random: true}
@@ -139,8 +141,8 @@ baselines:
   or_cnn:      {features: balanced, split: balanced, method: or_cnn}
   fgnet_mv:    {features: fgnet, split: fgnet, seeds: 1}
   morph_<setting>_<rival>: {features: morph, split: morph_<setting>, seeds: 1, method: <rival>}
-  morph_<setting>_mwr: {features: morph, split: morph_<setting>, seeds: 1, method: mwr}
-  morph_<setting>_gol: {features: morph, split: morph_<setting>, seeds: 1, method: gol}
+  morph_<setting>_<successor>: {features: morph, split: morph_<setting>, seeds: 1, method: <successor>}
+  aadb_reg_net: {features: aadb, split: aadb, seeds: 1, method: reg_net}
 
 # Stage 1 follows a recipe that is unconfirmed, and stage 2 is our choice.
 prompt:
@@ -150,6 +152,7 @@ prompt:
   prompt_epochs: 20
   prompt_lr: 3.5e-4
   tower_steps: null
+  tower_ranks: null
   dropout: 0
   width: 0
   epochs: 40
@@ -186,7 +189,7 @@ adapt:
   fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false}
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet, sample: null}
 
-evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
+evaluate: {votes: hard, two_step: true, mix: false, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
 studies:
   morph: [morph_<setting>, morph_exclusive, morph_<setting>_<rival>]
@@ -195,14 +198,16 @@ studies:
     - <chains>
     - ch1_hard: {model: ch1, two_step: false}
     - ch1_soft: {model: ch1, votes: soft, two_step: false}
-    - unsupervised_ch<k>
-    - random_ch<k>
+    - unsupervised_ch<k>: {mix: true}
+    - literal_ch<k>
+    - random_ch<k>: {mix: true}
     - longer_ch1
     - mv_ch1
     - mv_<chains>
     - dex
     - or_cnn
-  kappa: [kappa_<kappa>]
+  kappa:
+    - kappa_<kappa>: {mix: true}
   tau: [arithmetic_<arithmetic>, geometric_<geometric>]
   fgnet:
     - fgnet_balanced
@@ -213,8 +218,9 @@ studies:
     - fgnet_mv_15_69: {model: fgnet_mv, labels: [15, 69]}
   aadb:
     - aadb: {two_step: false, per_class: 10, total: 112, tolerance: 0.1}
+    - aadb_reg_net: {tolerance: 0.1}
   # The L2RCLIP supplement
-  successors: [morph_<setting>_mwr, morph_<setting>_gol, morph_<other_setting>_l2rclip]
+  successors: [morph_<setting>_<successor>, morph_<other_setting>_l2rclip]
   leaderboard: [morph_a_zero_shot, morph_a_ordinalclip, morph_a_<l2rclip>]
   ablations: [morph_a_<ablation>]
   batch: [morph_a_batch_<batch>]

@@ -5,25 +5,30 @@ preset: public
 # An entry with <grid> in its name is repeated for each point of that grid.
 grids:
   k: [2, 3, 6]
+  few_k: [2, 6]
   chains: {ch2: gender, ch3: race, ch6: group}
   kappa: {10: 0.1, 20: 0.2, 30: 0.3, 40: 0.4}
   arithmetic: [0, 2, 5, 7, 9]
   geometric: {"05": 0.05, 15: 0.15, 20: 0.2, 25: 0.25}
   ablation: [no_context, no_rankformer, no_cop, mlp]
   batch: [16, 32, 96, 128]
+  ablated: [utk_21_60, shots_4]
   l2rclip: [l2rclip_i, l2rclip]
   shots: [1, 2, 4, 8, 16, 32, 64]
   ranks: [20, 30, 40]
   lose: [80, 90]
+  control: [neighbours, prior]
 
 download:
   utkface: {images: [utkface], lists: [utk_21_60]}
   fgnet:   {images: [fgnet]}
+  websites: {images: [websites]}
 collect: {}
 
 align:
   utkface: {faces: true, size: 224}
   fgnet:   {faces: true, size: 224}
+  websites: {faces: false, size: 224}
 
 rectify: {tolerance: 2, recompute_ages: false}
 
@@ -33,6 +38,7 @@ sample:
   utk_all:   {dataset: utkface, published: utk_21_60, extend: true}
   balanced:  {dataset: utkface, published: utk_21_60, extend: true, labels: [15, 80], balanced: true}
   fgnet:     {dataset: fgnet, folds: subject, validation: 0}
+  websites:  {dataset: websites, validation: 0.2}
   # The standard split, with fewer training images
   shots_<shots>:        {dataset: utkface, published: utk_21_60, shots: <shots>}
   shift_10_90:          {dataset: utkface, published: utk_21_60, shift: {ranks: 10, of: 62, lose: 90}}
@@ -41,6 +47,8 @@ sample:
 embed:
   utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
+  websites:      {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
+  resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 64, margin: 8, depths: 1, trained: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
@@ -68,14 +76,22 @@ comparators:
   vgg16_trained: {features: vgg16_trained, split: balanced, seeds: 1,
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_<shots>: {features: utkface, split: shots_<shots>, seeds: 1, min_steps: 300}
+  websites:   {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300}
+  resnet_ch1: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0}
+  resnet_ch2: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0, chains: gender}
+  resnet_ch6: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0, chains: group}
 
 cluster_chains: {iterations: 6, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
 clusterings:
   unsupervised_ch<k>: {init: ch1, features: utkface, split: balanced, chains: <k>}
+  literal_ch<k>:      {init: ch1, features: utkface, split: balanced, chains: <k>, literal: true}
   kappa_<kappa>:      {init: ch1, features: utkface, split: balanced, chains: 2, kappa: <kappa>}
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: utkface, split: balanced, chains: <k>, random: true}
   longer_ch1:         {init: ch1, features: utkface, split: balanced, chains: 1, random: true}
+  resnet_unsupervised_ch<few_k>: {init: resnet_ch1, features: resnet, split: balanced, chains: <few_k>}
+  resnet_random_ch<few_k>:       {init: resnet_ch1, features: resnet, split: balanced, chains: <few_k>, random: true}
+  resnet_longer_ch1:             {init: resnet_ch1, features: resnet, split: balanced, chains: 1, random: true}
 
 baseline:
   method: mv
@@ -99,6 +115,10 @@ baselines:
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
   utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 3e-4, dropout: 0.3}
   utk_21_60_gol:    {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 3e-4, epochs: 6}
+  utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 3e-4, dropout: 0.3}
+  utk_21_60_drc_orid:  {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 3e-4, dropout: 0.3, epochs: 6}
+  websites_reg_net: {features: websites, split: websites, method: reg_net}
+  resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
 
 prompt:
@@ -106,9 +126,10 @@ prompt:
   template: a {} year old person.
   context: this is a photo of
   alpha: 0.1
-  prompt_epochs: 3
+  prompt_epochs: 20
   prompt_lr: 1e-3
-  tower_steps: 6
+  tower_steps: 100
+  tower_ranks: 8
   dropout: 0.6
   width: 256
   epochs: 6
@@ -119,11 +140,11 @@ prompts:
   utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot}
   utk_21_60_ordinalclip:   {features: utkface, split: utk_21_60, method: ordinalclip}
   utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, method: l2rclip_i}
-  utk_21_60_l2rclip:       {features: utkface, split: utk_21_60}
-  utk_21_60_<ablation>:    {features: utkface, split: utk_21_60, ablation: <ablation>}
+  utk_21_60_l2rclip:       {features: utkface, split: utk_21_60, seeds: 3}
+  <ablated>_<ablation>:    {features: utkface, split: <ablated>, seeds: 3, ablation: <ablation>}
   utk_21_60_batch_<batch>: {features: utkface, split: utk_21_60, batch: <batch>}
   shots_<shots>_l2rclip_i:        {features: utkface, split: shots_<shots>, method: l2rclip_i}
-  shots_<shots>_l2rclip:          {features: utkface, split: shots_<shots>}
+  shots_<shots>_l2rclip:          {features: utkface, split: shots_<shots>, seeds: 3}
   shift_10_90_l2rclip_i:          {features: utkface, split: shift_10_90, method: l2rclip_i}
   shift_10_90_l2rclip:            {features: utkface, split: shift_10_90}
   shift_<ranks>_<lose>_l2rclip_i: {features: utkface, split: shift_<ranks>_<lose>, method: l2rclip_i}
@@ -132,6 +153,7 @@ prompts:
 adapt:
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet}
   fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, posterior: false}
+  fgnet_<control>: {init: utk_all, features: fgnet, split: fgnet, control: <control>}
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
 evaluate: {votes: soft, two_step: false, per_class: 5, tolerance: 5}
@@ -144,6 +166,7 @@ studies:
     - ch1_hard: {model: ch1, votes: hard}
     - ch1_two_step: {model: ch1, votes: hard, two_step: true}
     - unsupervised_ch<k>
+    - literal_ch<k>: {mix: false}
     - random_ch<k>
     - longer_ch1
     - mv_ch1
@@ -157,21 +180,31 @@ studies:
     - fgnet_lopo
     - fgnet_lopo_15_69: {model: fgnet_lopo, labels: [15, 69]}
     - fgnet_lopo_mc
+    - fgnet_<control>
     - fgnet_balanced
     - fgnet_balanced_15_69: {model: fgnet_balanced, labels: [15, 69]}
     - fgnet_mv
     - fgnet_mv_15_69: {model: fgnet_mv, labels: [15, 69]}
+  websites:
+    - websites: {tolerance: 0.5}
+    - websites_reg_net: {tolerance: 0.5}
   vgg16: [vgg16_frozen, vgg16_trained]
+  resnet: [resnet_ch1, resnet_ch<few_k>, resnet_unsupervised_ch<few_k>, resnet_random_ch<few_k>, resnet_longer_ch1, resnet_mv_ch1]
   # The L2RCLIP supplement
   leaderboard:
     - utk_21_60_dex
     - utk_21_60_or_cnn
     - utk_21_60_mwr
+    - utk_21_60_mwr_local
+    - utk_21_60_drc_orid
     - utk_21_60_gol
     - utk_21_60_zero_shot
     - utk_21_60_ordinalclip
     - utk_21_60_<l2rclip>
-  ablations: [utk_21_60_<ablation>]
+  ablations:
+    - <ablated>_<ablation>
+    - <ablated>_<ablation>_stage_1: {model: <ablated>_<ablation>, stage: 1}
+    - <ablated>_l2rclip_stage_1: {model: <ablated>_l2rclip, stage: 1}
   batch: [utk_21_60_batch_<batch>]
   few_shot: [shots_<shots>_<l2rclip>, shots_<shots>, shots_<shots>_mv]
   shift: [shift_10_90_<l2rclip>, shift_<ranks>_<lose>_<l2rclip>]
@@ -179,4 +212,4 @@ studies:
 report:
   supplement: utk_21_60
   headline: [utk_21_60, utk_21_60_mv, ch1, mv_ch1, fgnet_lopo, fgnet_lopo_15_69]
-  stand_ins: {geometric_10: ch1}
+  stand_ins: {geometric_10: ch1, aadb: websites, aadb_reg_net: websites_reg_net}

@@ -9,7 +9,7 @@ from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.results.aggregates import AGGREGATES
 from orderlearn.reproduce.results.gather import compare, gather, load_results
 from orderlearn.reproduce.results.lookup import Lookup
-from orderlearn.reproduce.sections import claims, leaderboard
+from orderlearn.reproduce.sections import chain_tables, claims, leaderboard
 from orderlearn.reproduce.sections.contents import sections
 from orderlearn.reproduce.sections.galleries import galleries
 
@@ -19,7 +19,9 @@ FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 def write_report(plan: Plan, data: Path, out: Path) -> None:
     results = load_results(plan, data)
     runs = Lookup(plan, gather(plan, results, data))
-    wanted = dict.fromkeys([*claims.pairs(runs), *leaderboard.pairs(runs)])
+    wanted = dict.fromkeys(
+        [*claims.pairs(runs), *chain_tables.pairs(runs), *leaderboard.pairs(runs)]
+    )
     pairs = [compare(results, a, b, cut) for a, b, cut in wanted if a in results and b in results]
     runs = Lookup(plan, found := runs.found.model_copy(update={"pairs": pairs}))
     contents = sections(runs)

@@ -33,7 +33,8 @@ def load_results(plan: Plan, data: Path) -> Results:
 
 def gather(plan: Plan, results: Results, data: Path) -> Aggregates:
     """Summarise every run, dataset and split. The paired comparisons are added later."""
-    table_6 = [plan.sections.report.stand_ins.get(run, run) for run in paper.FGNET_RUNS.values()]
+    names = (paper.FGNET_RUNS | paper.FGNET_CONTROLS).values()
+    table_6 = [plan.sections.report.stand_ins.get(run, run) for run in names]
     runs = {run: run_record(results[run], origin(plan, run), run in table_6) for run in results}
     datasets, splits = {}, {}
     for name, record in runs.items():

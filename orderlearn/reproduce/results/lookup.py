@@ -88,6 +88,22 @@ class Lookup:
     def get(self, name: str) -> RunRecord | None:
         return self.found.runs.get(self.resolve(name))
 
+    def has(self, name: str) -> bool:
+        """Whether the preset has this run. Rows that are not the papers' are shown only then."""
+        return self.resolve(name) in self.plan.runs
+
+    def difference(self, a: str, b: str, cut: bool = False) -> Number | NotRun:
+        """Return MAE(a) − MAE(b) with its paired interval, or why there is none."""
+        first, second = self.get(a), self.get(b)
+        if not first or not second:
+            return self.why_missing(b if first else a)
+        pair = self.found.pair(self.resolve(a), self.resolve(b), cut)
+        if pair is None:
+            return NotRun("The two runs have not been in one report together.")
+        if pair.difference is None:
+            return NotRun("The two runs have no common set of such test images.")
+        return Number(pair.difference[0], first.digits + 1, pair.difference[1:], signed=True)
+
     def encoder(self, name: str) -> str:
         return encoder_name(record.encoder) if (record := self.get(name)) else ""
 

@@ -76,6 +76,10 @@ FGNET_RUNS = {
     "Order learning (1CH), comparator of the full range": "fgnet_lopo_mc",
     "The same, with the posterior median": "fgnet_lopo",
 }
+FGNET_CONTROLS = {
+    "Control: nearest neighbours alone": "fgnet_neighbours",
+    "Control: the prior alone": "fgnet_prior",
+}
 FGNET_CUT = (15, 69)
 CUT_RESULTS = {"fgnet_mv": (6.00, 63.7), "fgnet_balanced": (4.90, 64.3)}
 
@@ -128,7 +132,7 @@ AESTHETICS = {
     "Order learning": (0.889, 0.071),
 }
 
-# Table 9: MAE and CS of 1CH, 2CH, 3CH, 6CH and their average, by references a class
+# Table 9: MAE and CS of 1CH, 2CH, 3CH, 6CH and their average, by references per class
 PER_CLASS = {
     1: (4.321, 72.43, 4.180, 72.98, 4.199, 73.20, 4.168, 73.76, 4.217, 73.09),
     2: (4.318, 72.43, 4.182, 73.00, 4.200, 73.23, 4.170, 73.64, 4.218, 73.08),

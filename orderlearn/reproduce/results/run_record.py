@@ -37,7 +37,7 @@ class RunRecord(Record):
     cut: dict[str, float] | None  # MAE and CS in `paper.FGNET_CUT`, for the runs of Table 6
     leaked: int  # the number of test images whose picture or person was trained on
     unleaked_mae: float | None
-    per_class: dict[int, dict[str, float]]  # MAE and CS by the number of references a class
+    per_class: dict[int, dict[str, float]]  # MAE and CS by the number of references per class
     cross_chain: dict[str, dict[str, float]]  # MAE by the references' chain, then the true chain
     cross_bias: dict[str, dict[str, float]]  # by the images' chain
     shares: dict[str, dict[str, float | None]]  # in the first chain, by group and band of labels
@@ -45,8 +45,7 @@ class RunRecord(Record):
 
 def run_record(result: Result, origin: Origin, in_table_6: bool) -> RunRecord:
     test, labels, tolerance = result.test, result.test["label"], result.summary["tolerance"]
-    leaked, cut = test.filter(like="leaked_").any(axis=1), fgnet_cut(test)
-    known = test[test["true_chain"] != ""]
+    cut, known = fgnet_cut(test), test[test["true_chain"] != ""]
     # Single ages would make a noisy curve, since some have only one image.
     bands = labels // 5 if look_like_ages(labels.to_numpy()) else label_bands(labels)
 
@@ -59,8 +58,8 @@ def run_record(result: Result, origin: Origin, in_table_6: bool) -> RunRecord:
         origin=origin,
         mae_curve=[(rows["label"].mean(), scores(rows)["mae"]) for _, rows in test.groupby(bands)],
         cut=scores(cut) if in_table_6 and len(cut) else None,
-        leaked=test.loc[leaked, "image"].nunique(),
-        unleaked_mae=None if leaked.all() else scores(test[~leaked])["mae"],
+        leaked=result.summary["leaked"],
+        unleaked_mae=result.summary["unleaked_mae"],
         per_class={n: scores(test, column) for n, column in _variants(test, "per_class ").items()},
         cross_chain={
             chain: {true: scores(rows, column)["mae"] for true, rows in known.groupby("true_chain")}

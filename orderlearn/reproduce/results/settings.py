@@ -14,20 +14,24 @@ from orderlearn.core.settings import Settings, suggestion
 @cache
 def names_in_tables(supplement: str) -> frozenset[str]:
     """The runs that the papers' tables may ask for. Any other name is a misspelling."""
-    ablations = "zero_shot no_context no_rankformer no_cop mlp l2rclip"
+    ablations, rivals = "no_context no_rankformer no_cop mlp l2rclip", "mwr mwr_local drc_orid gol"
     grids = [
         ("ch1 ch2 ch3 ch6 longer_ch1 dex or_cnn aadb morph_a morph_b morph_c morph_d utk_21_60",),
         ("ch1", "hard soft two_step"),
         ("mv", "ch1 ch2 ch3 ch6"),
-        ("unsupervised random", "ch2 ch3 ch6"),
+        ("unsupervised literal random", "ch2 ch3 ch6"),
+        ("resnet", "ch1 ch2 ch6 unsupervised_ch2 unsupervised_ch6 random_ch2 random_ch6"),
+        ("resnet_longer_ch1 resnet_mv_ch1 aadb_reg_net clap_zero_shot",),
         ("kappa", "10 20 30 40"),
         ("arithmetic", "0 2 5 7 9"),
         ("geometric", "05 10 15 20 25"),
-        ("fgnet", "mv balanced lopo lopo_mc"),
+        ("fgnet", "mv balanced lopo lopo_mc neighbours prior"),
         (f"{supplement} utk_21_60_mv morph_exclusive vgg16_frozen vgg16_trained",),
-        (supplement, f"mv dex or_cnn mwr gol ordinalclip l2rclip_i {ablations}"),
+        (supplement, f"mv dex or_cnn {rivals} zero_shot ordinalclip l2rclip_i"),
+        (f"{supplement} shots_4", ablations),
+        (f"{supplement} shots_4", ablations, "stage_1"),
         (supplement, "batch", "16 32 96 128"),
-        ("morph", "a b c d", "mwr gol l2rclip"),
+        ("morph", "a b c d", f"mv dex or_cnn {rivals} l2rclip"),
         ("shots", "1 2 4 8 16 32 64"),
         ("shots", "1 2 4 8 16 32 64", "mv l2rclip l2rclip_i"),
         ("shift", "10_90 20_80 20_90 30_80 30_90 40_80 40_90", "l2rclip l2rclip_i"),

@@ -9,6 +9,7 @@ NAMES = {
     "order": "Order learning",
     "mv": "MV",
     "mwr": "MWR (global)",
+    "mwr_local": "MWR (local)",
     "gol": "GOL",
     "drc_orid": "DRC-ORID",
     "zero_shot": "Zero-shot",

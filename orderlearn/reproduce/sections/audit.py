@@ -95,7 +95,7 @@ def _splits(found: Aggregates) -> Table:
         for name, split in found.splits.items()
     ]
     columns: list[Column] = ["Split", "Dataset", "Folds"]
-    columns += under(["Images a fold"], [side.capitalize() for side in SIDES])
+    columns += under(["Images per fold"], [side.capitalize() for side in SIDES])
     columns += under(["Leaked test images"], list(LEAKS.values()))
     note = (
         "A test image is leaked if an exact or near copy of its picture, or its person, is among "

@@ -50,7 +50,8 @@ def table_2(runs: Lookup) -> Iterator[Table]:
     method = "Order learning (1CH)"
     theirs = paper.MORPH_OTHERS | {method: paper.RESULTS["morph_c"] + paper.RESULTS["morph_d"]}
     rows = [[name, "Published", *published(*row, digits=(2, 1))] for name, row in theirs.items()]
-    rows.append([method, "Ours", *ours("morph_c", "morph_d")])
+    for name, end in {"OR-CNN": "_or_cnn", "DEX": "_dex", "MV": "_mv", method: ""}.items():
+        rows.append([name, "Ours", *ours(f"morph_c{end}", f"morph_d{end}")])
     note = (
         "SE is the authors' setting C, and RS their setting D. The paper read some of the other "
         "methods' CS from curves, or measured it anew."
@@ -73,16 +74,21 @@ def table_2(runs: Lookup) -> Iterator[Table]:
 def table_5(runs: Lookup) -> Table:
     theirs = paper.AESTHETICS
     rows = [[name, "Published", *published(*row, digits=[3])] for name, row in theirs.items()]
-    rows.append(["Order learning", "Ours", our_measure("aadb", "spearman", 3), Ours("aadb")])
+    for method, run in {"Reg-Net": "aadb_reg_net", "Order learning": "aadb"}.items():
+        rows.append([method, "Ours", our_measure(run, "spearman", 3), Ours(run)])
     columns = ["Method", "Source", "Spearman's ρ", "MASD"]
-    note = "MASD, the mean absolute score difference, is the MAE of the scores."
+    note = (
+        "MASD, the mean absolute score difference, is the MAE of the scores. AADB's scores run "
+        "from 0 to 1, so it cannot be compared with a stand-in that has another scale."
+    )
     title = "Table 5. Real-valued scores (AADB in the paper)."
     return runs.table("table_5", title, columns, rows, note, setup=paper.AADB)
 
 
 def table_6(runs: Lookup) -> Table:
     rows: list[Row] = []
-    for method, run in paper.FGNET_RUNS.items():
+    controls = {method: run for method, run in paper.FGNET_CONTROLS.items() if runs.has(run)}
+    for method, run in (paper.FGNET_RUNS | controls).items():
         cut_mae = Ours(run, lambda record: mae(record, record.cut) if record.cut else None)
         cut_cs = Ours(run, lambda record: cs(record, record.cut) if record.cut else None)
         rows.append([method, "Ours", *ours(run), cut_mae, cut_cs])
@@ -93,7 +99,8 @@ def table_6(runs: Lookup) -> Table:
     columns = ["Method", "Source", *under(headings, SCORES)]
     note = (
         "MV is trained anew for each fold. The comparator is not trained again: only its "
-        "references come from the fold's training images. The paper's folds are of one person."
+        "references come from the fold's training images, and under the MC rule only from the "
+        "ranks that it was trained on. The paper's folds are of one person."
     )
     title = "Table 6. Transfer to other images (FG-NET in the paper)."
     return runs.table("table_6", title, columns, rows, note, setup=paper.FGNET)

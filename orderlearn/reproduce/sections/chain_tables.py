@@ -1,6 +1,6 @@
 """Chains on the balanced set: Tables 3, 4 and 7, Figures 5 and 7, and section 4.3."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -14,12 +14,14 @@ from orderlearn.render.text import shorten
 from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.lookup import (
     BESIDE,
+    SCORES,
     Lookup,
     Ours,
     Records,
     Row,
     beside,
     our_measure,
+    ours,
     published,
 )
 from orderlearn.reproduce.results.run_record import RunRecord
@@ -29,24 +31,44 @@ TABLE_3 = [
     *((f"mv_ch{k}", "MV", k) for k in CHAINS),
     *((f"ch{k}", "Order learning, supervised", k) for k in CHAINS),
     *((f"unsupervised_ch{k}", "Order learning, unsupervised", k) for k in CHAINS[1:]),
+    *((f"literal_ch{k}", "The same, by Algorithm 1 as printed", k) for k in CHAINS[1:]),
     ("dex", "DEX", 1),
     ("or_cnn", "OR-CNN", 1),
     *((f"random_ch{k}", "Control: random chains", k) for k in CHAINS[1:]),
     ("longer_ch1", "Control: trained as long", 1),
 ]
+TRAINED = "resnet_"  # The names of the runs with a trained encoder start with this.
+GAP = "MAE − 1CH's"
 KAPPAS = {10: "kappa_10", 20: "kappa_20", 30: "kappa_30", 40: "kappa_40", 50: "unsupervised_ch2"}
 SHARES = LinearSegmentedColormap.from_list("shares", [ORANGE, "#f7f7f7", SKY])
 
 
-def table_3(runs: Lookup) -> Table:
-    rows = [[method, f"{k}CH", *beside(run)] for run, method, k in TABLE_3]
+def table_3(runs: Lookup) -> Iterator[Table]:
+    def row(run: str, method: str, k: int, prefix: str = "") -> Row:
+        cells = beside(run) if not prefix else ours(prefix + run)
+        gap = None if run == "ch1" else runs.difference(prefix + run, f"{prefix}ch1")
+        return [method, f"{k}CH", *cells, gap]
+
     note = (
-        "Order learning predicts each test image's chain. MV has one model a chain, and is told "
-        "the true one. The controls train as long as unsupervised chains, without the clustering."
+        "Order learning predicts each test image's chain. MV has one model for each chain, and is "
+        "told the true one. The controls train as long as unsupervised chains, without the "
+        "clustering. The last column is paired with order learning on one chain."
     )
     title = "Table 3. Order learning and the baselines, by the number of chains."
-    columns = ["Method", "Chains", *BESIDE]
-    return runs.table("table_3", title, columns, rows, note, setup=paper.BALANCED)
+    rows, columns = [row(*entry) for entry in TABLE_3], ["Method", "Chains", *BESIDE, GAP]
+    yield runs.table("table_3", title, columns, rows, note, setup=paper.BALANCED)
+
+    if rows := [row(*e, TRAINED) for e in TABLE_3 if TRAINED + e[0] in runs.plan.runs]:
+        title = "Table 3, continued. The same with an encoder that is trained end to end."
+        columns = ["Method", "Chains", *SCORES, GAP]
+        yield runs.table("table_3_trained", title, columns, rows, setup=paper.BALANCED)
+
+
+def pairs(runs: Lookup) -> Iterator[tuple[str, str, bool]]:
+    """Yield the paired comparisons that Table 3 shows."""
+    for run in (run for run, _, _ in TABLE_3 if run != "ch1"):
+        yield runs.resolve(run), runs.resolve("ch1"), False
+        yield TRAINED + run, f"{TRAINED}ch1", False
 
 
 def table_4(runs: Lookup) -> Table:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
-from orderlearn.render.table import Cell, NotRun, Number, Table, under
+from orderlearn.render.table import Cell, Number, Table, under
 from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import INTERVALS
 from orderlearn.reproduce.results import paper, supplement
 from orderlearn.reproduce.results.lookup import Lookup, Row, published
+from orderlearn.reproduce.sections.language_tables import ablation_settings
 from orderlearn.reproduce.sections.sweeps import RULES
 
 # "As good as" allows this share of the MAE: about the 0.05 years that the paper counts as a gain.
@@ -41,14 +42,25 @@ def claims(runs: Lookup) -> Iterator[Claim]:
         yield Claim("Unsupervised chains beat random", f"unsupervised_ch{k}", f"random_ch{k}")
     for k in (2, 3, 6):
         yield Claim("Unsupervised chains beat longer training", f"unsupervised_ch{k}", "longer_ch1")
+    for k in (k for k in (2, 3, 6) if runs.has(f"literal_ch{k}")):
+        yield Claim("Chains beat 1CH, by Algorithm 1 as printed", f"literal_ch{k}", "ch1")
+    if runs.has("resnet_ch1"):
+        trained = "with a trained encoder"
+        for kind, k in product(("", "unsupervised_"), (2, 6)):
+            yield Claim(f"Chains beat 1CH, {trained}", f"resnet_{kind}ch{k}", "resnet_ch1")
+        yield Claim(f"Order learning beats MV, {trained}", "resnet_ch1", "resnet_mv_ch1")
+    if runs.has("aadb_reg_net"):
+        yield Claim("Order learning beats Reg-Net", "aadb", "aadb_reg_net")
     for tau in (5, 7):
         yield Claim("Geometric beats arithmetic", "geometric_10", f"arithmetic_{tau}")
     yield Claim("Two steps are as good as all", *_two_step_pair(runs), slack=SLACK)
     yield Claim("Training the encoder beats freezing it", "vgg16_trained", "vgg16_frozen")
-    for rival in ("order", "mwr", "gol", "l2rclip_i"):
+    for rival in ("order", "mwr", "mwr_local", "drc_orid", "gol", "l2rclip_i"):
         yield Claim(f"L2RCLIP beats {supplement.NAMES[rival]}", runs.of("l2rclip"), runs.of(rival))
-    for ablation in ("no_context", "no_rankformer", "no_cop", "mlp"):
-        yield Claim("Each part of L2RCLIP helps", runs.of("l2rclip"), runs.of(ablation))
+    for (split, stage), setting in ablation_settings(runs).items():
+        for ablation in ("no_context", "no_rankformer", "no_cop", "mlp"):
+            a, b = (runs.of(method, split) + stage for method in ("l2rclip", ablation))
+            yield Claim(f"Each part of L2RCLIP helps ({setting.lower()})", a, b)
 
 
 def verdict(low: float, high: float, margin: float = 0) -> str:
@@ -112,18 +124,12 @@ def seeds_table(runs: Lookup) -> Iterator[Table]:
 
 
 def _outcome(runs: Lookup, claim: Claim) -> Row:
-    """The number of seeds, the verdict and the difference."""
-    a, b = runs.get(claim.a), runs.get(claim.b)
-    if not a or not b:
-        return [None, "", runs.why_missing(claim.b if a else claim.a)]
-    pair = runs.found.pair(runs.resolve(claim.a), runs.resolve(claim.b), claim.cut)
-    if pair is None:
-        return [None, "", NotRun("The two runs have not been in one report together.")]
-    if pair.difference is None:
-        return [None, "", NotRun("The two runs have no common set of such test images.")]
-    difference, low, high = pair.difference
-    gap = Number(difference, a.digits + 1, (low, high), signed=True)
-    return [Number(min(a.seeds, b.seeds)), verdict(low, high, claim.slack * b.summary["mae"]), gap]
+    """Return the number of seeds, the verdict and the difference."""
+    a, b, gap = runs.get(claim.a), runs.get(claim.b), runs.difference(claim.a, claim.b, claim.cut)
+    if not (a and b and isinstance(gap, Number) and gap.interval):
+        return [None, "", gap]
+    margin = claim.slack * b.summary["mae"]
+    return [Number(min(a.seeds, b.seeds)), verdict(*gap.interval, margin), gap]
 
 
 def _published(claim: Claim) -> Row:

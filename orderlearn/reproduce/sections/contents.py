@@ -24,7 +24,7 @@ def sections(runs: Lookup) -> dict[str, list[Block]]:
         "UTKFace and MORPH II": [benchmarks.utk(runs), *benchmarks.table_2(runs)],
         "The balanced set and supervised chains": [
             audit.table_1(runs),
-            chain_tables.table_3(runs),
+            *chain_tables.table_3(runs),
             chain_tables.table_4(runs),
             chain_tables.type_accuracy(runs),
         ],
@@ -52,6 +52,7 @@ def sections(runs: Lookup) -> dict[str, list[Block]]:
             scarcity.figure_4(runs),
             language_tables.table_3(runs),
             language_tables.table_4(runs),
+            *language_tables.stages_and_shots(runs),
             language_tables.table_5(runs),
             language_tables.other_tasks(runs),
         ],

@@ -9,6 +9,7 @@ from orderlearn.reproduce.results.lookup import Lookup, Ours, Row, ours, publish
 from orderlearn.reproduce.results.run_record import RunRecord
 from orderlearn.reproduce.results.supplement import MORPH, NAMES
 
+FEW_SHOTS = "shots_4"
 MAE_OS = ("MAE", "OS (%)")
 OS = "OS, the ordinality score, is the share of ranks i ≤ j in which i is more like j than j + 1."
 
@@ -48,10 +49,7 @@ def table_3(runs: Lookup) -> Table:
         rows.append([NAMES[method], "Ours", *(_ordinality(runs.of(method), k) for k in windows)])
         rows.append([NAMES[method], "Published", *published(*theirs)])
     columns = ["Method", "Source", *under(["Window K"], windows)]
-    note = (
-        f"{OS} Ours keeps the pairs with j − i < K, all along the ranks. Some published rows seem "
-        "to be of one block of K ranks, in which K = 2 always gives 100."
-    )
+    note = f"{OS} As in the supplement's formula, a window holds the first K ranks."
     title = "Table S3. The local ordinality score (%)."
     return runs.table("table_s3", title, columns, rows, note, setup=MORPH)
 
@@ -69,16 +67,38 @@ def table_4(runs: Lookup) -> Table:
     return runs.table("table_s4", title, columns, rows, OS, setup=MORPH, compared=compared)
 
 
+def ablation_settings(runs: Lookup) -> dict[tuple[str, str], str]:
+    """Name the settings in which the preset ablates L2RCLIP, by split and ending of the runs."""
+    names = {
+        (split, stage): f"{images}, {stages}"
+        for split, images in {runs.base: "All images", FEW_SHOTS: "Four shots"}.items()
+        for stage, stages in {"_stage_1": "stage 1 alone", "": "both stages"}.items()
+    }
+    planned = [key for key in names if runs.has(runs.of("no_cop", key[0]) + key[1])]
+    return {key: names[key] for key in planned or [(runs.base, "")]}
+
+
+def stages_and_shots(runs: Lookup) -> Iterator[Table]:
+    settings = ablation_settings(runs)
+    rows: list[Row] = [
+        [NAMES[method], *(Ours(runs.of(method, split) + stage) for split, stage in settings)]
+        for method in supplement.ABLATIONS
+        if method != "zero_shot"
+    ]
+    title = "Table S4, continued. The ablations' MAE after each stage, and with few shots."
+    note = "Stage 1 trains the text side alone. The claims table has the paired differences."
+    if len(settings) > 1:
+        yield runs.table("table_s4_stages", title, ["Method", *settings.values()], rows, note)
+
+
 def table_5(runs: Lookup) -> Table:
     rows: list[Row] = []
-    for method, theirs in supplement.SETTINGS.items():
-        rows.append([NAMES[method], "Published", *published(*theirs)])
-        if method != "drc_orid":
-            cells = (Ours(runs.of(method, f"morph_{setting}")) for setting in "abcd")
-            rows.append([NAMES[method], "Ours", *cells])
+    for method in (*supplement.SETTINGS, "mwr_local"):
+        if theirs := supplement.SETTINGS.get(method):
+            rows.append([NAMES[method], "Published", *published(*theirs)])
+        rows.append([NAMES[method], "Ours", *(Ours(runs.of(method, f"morph_{s}")) for s in "abcd")])
     columns = ["Method", "Source", *under(["MAE in setting"], "ABCD")]
-    note = "DRC-ORID is not implemented here."
-    return runs.table("table_s5", "Table S5. MORPH II in every setting.", columns, rows, note)
+    return runs.table("table_s5", "Table S5. MORPH II in every setting.", columns, rows)
 
 
 def other_tasks(runs: Lookup) -> Table:

@@ -40,7 +40,7 @@ def table_9(runs: Lookup) -> Table:
         rows.append([str(count), "Ours", *cells, *means])
         rows.append([str(count), "Published", *published(*theirs, digits=(3, 2))])
     columns = ["M/N", "Source", *under([*(f"{k}CH" for k in CHAINS), "Average"], SCORES)]
-    title = "Table 9. Supervised chains, by the number of references a class."
+    title = "Table 9. Supervised chains, by the number of references per class."
     return runs.table("table_9", title, columns, rows, setup=paper.BALANCED)
 
 
@@ -65,7 +65,7 @@ def end_to_end(runs: Lookup) -> Table:
 
 def _per_class(count: int, score: str, record: RunRecord) -> Cell:
     if count not in record.per_class:
-        return NotRun("The model has fewer references per class. The setting `keep` sets how many.")
+        return NotRun("No class has so many references. The data and `keep` limit them.")
     return Number(record.per_class[count][score], record.digits + 1 if score == "mae" else 2)
 
 

@@ -43,7 +43,7 @@ def test_one_study_alone(tmp_path):
 
     assert table(out, "table_3")[0]["Ours: MAE"] == "not run: The study chains has not been run."
     assert "Needs MORPH II" in table(out, "table_2")[-1]["SE: MAE"]
-    assert "Needs AADB" in table(out, "table_5")[-1]["MASD"]
+    assert "The study websites" in table(out, "table_5")[-1]["MASD"]
     files = contents(out)
     assert not [name for name in files if name != "aggregates.json" and b"ynthetic" in files[name]]
     assert contents(report(tmp_path, results)) == files

@@ -12,10 +12,10 @@ def board(out, name="leaderboard"):
 def test_each_method_on_the_split_is_listed_once_even_if_it_is_new(tmp_path):
     results = {
         "utk_21_60": result(2),
-        "utk_21_60_mv": result(1, method="coral", order=None),
-        "utk_21_60_l2rclip": result(3, method="l2rclip", order=None),
-        "utk_21_60_mlp": result(0, method="l2rclip", order=None),
-        "dex": result(0, method="dex", order=None),  # on another split
+        "utk_21_60_mv": result(1, method="coral", label="coral"),
+        "utk_21_60_l2rclip": result(3, method="l2rclip"),
+        "utk_21_60_mlp": result(0, method="l2rclip"),
+        "dex": result(0, method="dex"),  # on another split
     }
     assert board(report(tmp_path, results)) == [
         ("coral", "1.0", "-1.0"),
@@ -25,7 +25,7 @@ def test_each_method_on_the_split_is_listed_once_even_if_it_is_new(tmp_path):
 
 
 def test_another_split_is_shown_while_the_supplements_has_no_results(tmp_path):
-    out = report(tmp_path, {"dex": result(1, method="dex", order=None)})
+    out = report(tmp_path, {"dex": result(1, method="dex")})
     assert board(out) == [("DEX", "1.0", "")]
 
 
@@ -42,7 +42,7 @@ def test_a_users_own_runs_get_a_leaderboard(tmp_path):
     }
     params |= {section: params[section] | added for section, added in entries.items()}
     YAML().dump(params, tmp_path / "params.yaml")
-    results = {"mine": result(2), "other": result(1, method="mv", order=None)}
+    results = {"mine": result(2), "other": result(1, method="mv")}
     expected = [("MV", "1.0", "-1.0"), ("Order learning", "2.0", "")]
     assert board(report(tmp_path, results, "demo")) == expected
     out = report(tmp_path, results | {"ch1": result(4)}, "demo")
