@@ -97,6 +97,7 @@ comparators:
   morph_exclusive: {features: morph, split: morph_exclusive, seeds: 1}
   ch1:             {features: balanced, split: balanced}
   <chains>:        {features: balanced, split: balanced, chains: <chains>}
+  literal_<chains>: {features: balanced, split: balanced, chains: <chains>, literal: true, references: {literal: true}}
   arithmetic_<arithmetic>: {features: balanced, split: balanced, scale: arithmetic, tau: <arithmetic>,
     epochs: 20, seeds: 1}
   geometric_<geometric>:   {features: balanced, split: balanced, tau: <geometric>, epochs: 20, seeds: 1}
@@ -117,7 +118,7 @@ cluster_chains:
   one_cycle: false
 clusterings:
   unsupervised_ch<k>: {init: ch1, features: balanced, split: balanced, chains: <k>}
-  literal_ch<k>:      {init: ch1, features: balanced, split: balanced, chains: <k>, literal: true}
+  literal_unsupervised_ch<k>: {init: ch1, features: balanced, split: balanced, chains: <k>, literal: true}
   kappa_<kappa>:      {init: ch1, features: balanced, split: balanced, chains: 2, kappa: <kappa>, seeds: 1}
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: balanced, split: balanced, chains: <k>, random: true}
@@ -189,7 +190,7 @@ adapt:
   fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false}
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet, sample: null}
 
-evaluate: {votes: hard, two_step: true, mix: false, per_class: 5, tolerance: 5}
+evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
 studies:
   morph: [morph_<setting>, morph_exclusive, morph_<setting>_<rival>]
@@ -198,16 +199,16 @@ studies:
     - <chains>
     - ch1_hard: {model: ch1, two_step: false}
     - ch1_soft: {model: ch1, votes: soft, two_step: false}
-    - unsupervised_ch<k>: {mix: true}
-    - literal_ch<k>
-    - random_ch<k>: {mix: true}
+    - unsupervised_ch<k>
+    - literal_<chains>: {mix: false}
+    - literal_unsupervised_ch<k>: {mix: false}
+    - random_ch<k>
     - longer_ch1
     - mv_ch1
     - mv_<chains>
     - dex
     - or_cnn
-  kappa:
-    - kappa_<kappa>: {mix: true}
+  kappa: [kappa_<kappa>]
   tau: [arithmetic_<arithmetic>, geometric_<geometric>]
   fgnet:
     - fgnet_balanced

@@ -70,6 +70,7 @@ comparators:
   utk_all:   {features: utkface, split: utk_all}
   ch1:       {features: utkface, split: balanced}
   <chains>:  {features: utkface, split: balanced, chains: <chains>}
+  literal_<chains>: {features: utkface, split: balanced, chains: <chains>, literal: true, references: {literal: true}}
   arithmetic_<arithmetic>: {features: utkface, split: balanced, scale: arithmetic, tau: <arithmetic>}
   geometric_<geometric>:   {features: utkface, split: balanced, tau: <geometric>}
   vgg16_frozen:  {features: vgg16_frozen, split: balanced, seeds: 1, lr: 3e-4, dropout: 0.3, epochs: 12}
@@ -84,7 +85,7 @@ comparators:
 cluster_chains: {iterations: 6, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
 clusterings:
   unsupervised_ch<k>: {init: ch1, features: utkface, split: balanced, chains: <k>}
-  literal_ch<k>:      {init: ch1, features: utkface, split: balanced, chains: <k>, literal: true}
+  literal_unsupervised_ch<k>: {init: ch1, features: utkface, split: balanced, chains: <k>, literal: true}
   kappa_<kappa>:      {init: ch1, features: utkface, split: balanced, chains: 2, kappa: <kappa>}
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: utkface, split: balanced, chains: <k>, random: true}
@@ -166,7 +167,8 @@ studies:
     - ch1_hard: {model: ch1, votes: hard}
     - ch1_two_step: {model: ch1, votes: hard, two_step: true}
     - unsupervised_ch<k>
-    - literal_ch<k>: {mix: false}
+    - literal_<chains>: {mix: false}
+    - literal_unsupervised_ch<k>: {mix: false}
     - random_ch<k>
     - longer_ch1
     - mv_ch1

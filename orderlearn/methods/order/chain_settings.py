@@ -14,7 +14,6 @@ class ChainSettings(FineTuning):
     iterations: PositiveInt = 6
     tolerance: float = Field(0.01, ge=0, lt=1)
     random: bool = False
-    literal: bool = False  # Algorithm 1 as it is printed, in which chains can drift apart in rank
 
     @model_validator(mode="after")
     def _quotas_can_be_met(self) -> Self:

@@ -1,8 +1,8 @@
 """Order learning with unsupervised chains (Algorithm 1).
 
 As it is printed, the algorithm lets the chains drift into bands of ranks, and an image that is sent
-to the wrong band cannot be estimated. Unless the settings say `literal`, two changes prevent that:
-the refinement keeps κ's quota, and every chain's affinity is measured over the same ranks.
+to the wrong band cannot be estimated. Unless the settings say `literal`, the refinement therefore
+keeps κ's quota, and every chain's affinity is measured over the same ranks.
 """
 
 from dataclasses import replace

@@ -95,7 +95,8 @@ class DrcOrid(OrderNetwork):
         """Add the losses of the comparator, the reconstruction and the clustering."""
         encoded = self.extractor.encode(x.augmented())
         features = self.extractor.reduce(encoded)
-        relations = torch.as_tensor(comparable_relations(x, x, self.order), device=device())
+        pairs = comparable_relations(x, x, self.order, same_chain=True)
+        relations = torch.as_tensor(pairs, device=device())
         # The decoder does not train the order part, which would otherwise take the identity too.
         rebuilt = decoder(torch.cat([order_part(features).detach(), identity_part(features)], 1))
         wanted = (encoded.detach() - self.extractor.mean) / self.extractor.std

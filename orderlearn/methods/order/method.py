@@ -38,9 +38,8 @@ class OrderLearning(OrderNetwork):
             cluster_chains(network, examples, settings.clustering)
         else:
             select_references(network, examples, settings.references)
-        literal = bool(settings.clustering and settings.clustering.literal)
         count = (settings.clustering or settings.references).per_class
-        rule = Rule(per_class=count, mix=not literal)
+        rule = Rule(per_class=count, mix=not settings.literal)
         network.card = network.card.with_changes(rule=rule)
         return network
 
@@ -51,6 +50,7 @@ class OrderLearning(OrderNetwork):
         note(f"Scale: {order.scale}, with tau = {order.tau:g} and {count} references per class")
         lr = options.get("lr", OrderSettings().lr)
         fine_tuning = {"keep": count, "per_class": count, "lr": lr / 10}
+        fine_tuning["literal"] = options.get("literal", False)
         chosen = {"scale": order.scale, "tau": order.tau, "references": fine_tuning}
         if chains == "group":
             chosen["chains"] = chains

@@ -15,6 +15,8 @@ from orderlearn.training.extractor import Extractor, mean_and_std, mlp
 from orderlearn.training.inputs import Inputs
 
 INCOMPARABLE = -100  # the target that cross_entropy ignores
+# At full weight, the type's loss crowds the rank out of the features that both heads share.
+TYPE_WEIGHT = 0.03
 
 
 class TernaryClassifier(nn.Module):
@@ -96,13 +98,16 @@ class OrderNetwork(Method):
         )
         return ((forward + backward.flip(0)) / 2).cpu().numpy()
 
-    def loss(self, x: Tensor, y: Tensor, relations: np.ndarray, chains: np.ndarray) -> Tensor:
+    def loss(
+        self, x: Tensor, y: Tensor, relations: np.ndarray, chains: np.ndarray, literal: bool
+    ) -> Tensor:
         """Eq. 8, ℓ = ℓ_co + ℓ_ty, for instances x in `chains` and references y."""
         loss = comparator_loss(self.comparator(x, y), torch.as_tensor(relations, device=x.device))
         if self.type_classifier is None:
             return loss
         types = torch.as_tensor(chains, device=x.device)
-        return loss + cross_entropy(self.type_classifier(x), types)
+        weight = 1 if literal else TYPE_WEIGHT
+        return loss + weight * cross_entropy(self.type_classifier(x), types)
 
 
 def comparator_loss(logits: Tensor, relations: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ from orderlearn.training.settings import OnData, Schedule, Training
 
 class PretrainSettings(Order, Training):
     method: Literal["order"] = "order"
+    literal: bool = False  # Chains are trained as the paper prints it. See docs/paper.md.
 
 
 class Selection(Settings):
@@ -24,6 +25,7 @@ class FineTuning(Selection, Schedule):
     total: PositiveInt | None = None
     epochs: PositiveInt = 1
     lr: PositiveFloat = 1e-4
+    literal: bool = False
 
     @model_validator(mode="after")
     def _references_are_kept(self) -> Self:

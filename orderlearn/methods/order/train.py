@@ -14,9 +14,11 @@ from orderlearn.training.loop import minimise
 
 def pretrain(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
     network = untrained(examples, settings)
-    minimise(
-        lambda batch: all_pairs_loss(network, examples[batch]), network, len(examples), settings
-    )
+
+    def loss_of(batch: np.ndarray) -> Tensor:
+        return all_pairs_loss(network, examples[batch], settings.literal)
+
+    minimise(loss_of, network, len(examples), settings)
     return network
 
 
@@ -27,10 +29,11 @@ def untrained(examples: Examples, settings: PretrainSettings) -> OrderNetwork:
     return network
 
 
-def all_pairs_loss(network: OrderNetwork, x: Examples) -> Tensor:
+def all_pairs_loss(network: OrderNetwork, x: Examples, literal: bool = False) -> Tensor:
     """Compare every image of a batch with all the others, which gives B² pairs for B images."""
     features = network.extractor(x.augmented())
-    return network.loss(features, features, comparable_relations(x, x, network.order), x.chains)
+    relations = comparable_relations(x, x, network.order, literal)
+    return network.loss(features, features, relations, x.chains, literal)
 
 
 def fine_tune(
@@ -42,13 +45,20 @@ def fine_tune(
         x, y = examples[batch], references[torch.randperm(len(references))[: len(batch)].numpy()]
         both = np.concatenate([x.rows, y.rows])
         features = network.extractor(examples.inputs.batch(both, augmented=True))
-        relations = comparable_relations(x, y, network.order)
-        return network.loss(features[: len(x)], features[len(x) :], relations, x.chains)
+        relations = comparable_relations(x, y, network.order, settings.literal)
+        return network.loss(
+            *features.split([len(x), len(y)]), relations, x.chains, settings.literal
+        )
 
     minimise(loss_of, network, len(examples), settings)
 
 
-def comparable_relations(x: Examples, y: Examples, order: Order) -> np.ndarray:
-    """The true relations [N, M]. Only two different images of one chain are comparable."""
-    comparable = (x.chains[:, None] == y.chains) & (x.rows[:, None] != y.rows)
+def comparable_relations(x: Examples, y: Examples, order: Order, same_chain: bool) -> np.ndarray:
+    """Return the true relations [N, M] of the pairs of two different images.
+
+    The paper compares only within a chain. With K chains, that leaves a Kth of a batch's pairs.
+    """
+    comparable = x.rows[:, None] != y.rows
+    if same_chain:
+        comparable &= x.chains[:, None] == y.chains
     return np.where(comparable, order.relation(x.labels, y.labels), INCOMPARABLE)

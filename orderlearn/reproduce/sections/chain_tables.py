@@ -31,7 +31,8 @@ TABLE_3 = [
     *((f"mv_ch{k}", "MV", k) for k in CHAINS),
     *((f"ch{k}", "Order learning, supervised", k) for k in CHAINS),
     *((f"unsupervised_ch{k}", "Order learning, unsupervised", k) for k in CHAINS[1:]),
-    *((f"literal_ch{k}", "The same, by Algorithm 1 as printed", k) for k in CHAINS[1:]),
+    *((f"literal_ch{k}", "As printed, supervised", k) for k in CHAINS[1:]),
+    *((f"literal_unsupervised_ch{k}", "As printed, unsupervised", k) for k in CHAINS[1:]),
     ("dex", "DEX", 1),
     ("or_cnn", "OR-CNN", 1),
     *((f"random_ch{k}", "Control: random chains", k) for k in CHAINS[1:]),
@@ -50,7 +51,8 @@ def table_3(runs: Lookup) -> Iterator[Table]:
         return [method, f"{k}CH", *cells, gap]
 
     note = (
-        "Order learning predicts each test image's chain. MV has one model for each chain, and is "
+        "Order learning predicts each test image's chain. 'As printed' is the paper's recipe for "
+        "chains, without our changes to it. MV has one model for each chain, and is "
         "told the true one. The controls train as long as unsupervised chains, without the "
         "clustering. The last column is paired with order learning on one chain."
     )

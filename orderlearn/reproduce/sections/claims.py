@@ -42,8 +42,9 @@ def claims(runs: Lookup) -> Iterator[Claim]:
         yield Claim("Unsupervised chains beat random", f"unsupervised_ch{k}", f"random_ch{k}")
     for k in (2, 3, 6):
         yield Claim("Unsupervised chains beat longer training", f"unsupervised_ch{k}", "longer_ch1")
-    for k in (k for k in (2, 3, 6) if runs.has(f"literal_ch{k}")):
-        yield Claim("Chains beat 1CH, by Algorithm 1 as printed", f"literal_ch{k}", "ch1")
+    for kind, k in product(("", "unsupervised_"), (2, 3, 6)):
+        if runs.has(run := f"literal_{kind}ch{k}"):
+            yield Claim("Chains beat 1CH, as printed", run, "ch1")
     if runs.has("resnet_ch1"):
         trained = "with a trained encoder"
         for kind, k in product(("", "unsupervised_"), (2, 6)):
@@ -128,8 +129,8 @@ def _outcome(runs: Lookup, claim: Claim) -> Row:
     a, b, gap = runs.get(claim.a), runs.get(claim.b), runs.difference(claim.a, claim.b, claim.cut)
     if not (a and b and isinstance(gap, Number) and gap.interval):
         return [None, "", gap]
-    margin = claim.slack * b.summary["mae"]
-    return [Number(min(a.seeds, b.seeds)), verdict(*gap.interval, margin), gap]
+    low, high = gap.interval
+    return [Number(min(a.seeds, b.seeds)), verdict(low, high, claim.slack * b.summary["mae"]), gap]
 
 
 def _published(claim: Claim) -> Row:

@@ -77,7 +77,10 @@ def test_eq_7_and_the_affinity_against_a_loop(one_chain):
 def test_eq_8_adds_the_type_classifier_s_loss():
     network, examples = trained(*made_up(120), chains="group")
     few = examples[np.arange(6)]
-    x, relations = extract(network, few).features, comparable_relations(few, few, network.order)
+    x, relations = (
+        extract(network, few).features,
+        comparable_relations(few, few, network.order, True),
+    )
     pairs = [
         (i, j) for i in range(6) for j in range(6) if i != j and few.chains[i] == few.chains[j]
     ]
@@ -85,7 +88,10 @@ def test_eq_8_adds_the_type_classifier_s_loss():
     co = -np.mean([log_p(network.comparator, x[i], x[j])[relations[i, j]] for i, j in pairs])
     types = torch.from_numpy(network.types(x)).log_softmax(1)
     ty = -np.mean([types[i, few.chains[i]] for i in range(6)])
-    assert network.loss(x, x, relations, few.chains).item() == pytest.approx(co + ty, abs=1e-5)
+    literal, ours = (network.loss(x, x, relations, few.chains, flag) for flag in (True, False))
+    assert (literal.item(), ours.item()) == pytest.approx((co + ty, co + 0.03 * ty), abs=1e-5)
+    every = comparable_relations(few, few, network.order, False)
+    assert (every >= 0).sum() == len(few) * (len(few) - 1) > (relations >= 0).sum()
 
 
 def test_it_learns_the_order(one_chain):
