@@ -17,32 +17,29 @@ from orderlearn.data.own_data.labels import read_labels
 TABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def halves(table: Path, count: int) -> tuple[pd.DataFrame, list[str]]:
-    """Rows to fit on, and the paths of held-out images: the test rows, or else other subjects."""
+def halves(table: Path, count: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return rows to fit on, and held-out ones: the test rows, or else those of other subjects."""
     rows = read_labels(table).rows.sample(frac=1, random_state=1)
-    if (rows["split"] == "test").any():
-        held_out = rows["split"] == "test"
-    else:
-        held_out = (
-            pd.factorize(rows["subject"].where(rows["subject"] != "", rows["image"]))[0] % 2 == 0
-        )
-    fitted = rows[~held_out].head(count)
-    columns = fitted[["path", "label", "subject"]].rename(columns={"path": "image"})
-    return columns, rows.loc[held_out, "path"].head(count).tolist()
+    held_out = rows["split"] == "test"
+    if not held_out.any():
+        subjects = rows["subject"].where(rows["subject"] != "", rows["image"])
+        held_out = pd.factorize(subjects)[0] % 2 == 0
+    columns = rows[["path", "label", "subject"]].rename(columns={"path": "image"})
+    return columns[~held_out].head(count), columns[held_out].head(count)
 
 
-def shares(rows: pd.DataFrame, images: dict[str, list[str]], **options: object) -> dict[str, float]:
-    """For each set of images, the percentage of those read that the model finds unfamiliar."""
+def shares(fitted: pd.DataFrame, tried: dict[str, pd.DataFrame], **options: object) -> str:
+    """Return the percentage of each set's images that a model of `fitted` finds unfamiliar."""
+    found = {}
     with TemporaryDirectory() as scratch:
-        rows.to_csv(table := Path(scratch, "labels.csv"), index=False)
-        model = orderlearn.fit(table, epochs=1, **options)  # training plays no part in the status
-    found = {name: model.predict(paths)["status"] for name, paths in images.items()}
-    return {
-        name: round(
-            100 * (status == "unfamiliar").sum() / status.isin(["ok", "unfamiliar"]).sum(), 1
-        )
-        for name, status in found.items()
-    }
+        fitted.to_csv(table := Path(scratch, "labels.csv"), index=False)
+        model = orderlearn.fit(table, epochs=1, **options)  # Training plays no part in the status.
+        for name, rows in tried.items():
+            # Unlike `predict`, `evaluate` takes the features from the cache.
+            rows.to_csv(table, index=False)
+            scores = model.evaluate(table, keep_outliers=True)
+            found[name] = round(100 * scores["unfamiliar"] / scores["n"], 1)
+    return json.dumps(found)
 
 
 @click.command(help=__doc__)
@@ -53,13 +50,13 @@ def shares(rows: pd.DataFrame, images: dict[str, list[str]], **options: object) 
 @click.option("--size", default=224)
 def main(others: list[Path], faces: list[Path], count: int, **options: object) -> None:
     sets = {table.stem: halves(table, count) for table in (*faces, *others)}
-    held_out = {name: paths for name, (_, paths) in sets.items()}
+    held_out = {name: rows for name, (_, rows) in sets.items()}
     for name, (rows, _) in sets.items():
-        click.echo(f"{name}: {json.dumps(shares(rows, held_out, **options))}")
+        click.echo(f"{name}: {shares(rows, held_out, **options)}")
     for table in faces[:1]:
         portraits = {other.stem: held_out[other.stem] for other in faces}
         found = shares(sets[table.stem][0], portraits, faces=True, **options)
-        click.echo(f"{table.stem}, with --faces: {json.dumps(found)}")
+        click.echo(f"{table.stem}, with --faces: {found}")
 
 
 if __name__ == "__main__":
