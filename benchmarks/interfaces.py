@@ -1,4 +1,4 @@
-"""Time the command line and the Python API with the default encoder, on drawn faces.
+"""Time the command line and the Python API on drawn faces.
 
 python -m benchmarks.interfaces [commands|cache]
 """
@@ -70,7 +70,9 @@ def time_commands() -> None:
 def time_cache() -> None:
     os.environ["ORDERLEARN_CACHE"] = str(Path.cwd())
     draw(CACHED, 0)
-    first, second = (timed(run, COMMANDS[1])[0] for _ in range(2))
+    # With a fast encoder the cache has least to save, so this is the harder test.
+    command = f"{COMMANDS[1]} --encoder facebook/dinov2-small --size 112"
+    first, second = (timed(run, f"{command} --tau {tau}")[0] for tau in (0.1, 0.15))
     click.echo(f"First fit on {CACHED:,} images: {first:.1f} s")
     click.echo(f"Second fit: {second:.1f} s, which is {second / first:.1%} of the first")
 

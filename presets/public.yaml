@@ -5,7 +5,6 @@ preset: public
 # An entry with <grid> in its name is repeated for each point of that grid.
 grids:
   k: [2, 3, 6]
-  few_k: [2, 6]
   chains: {ch2: gender, ch3: race, ch6: group}
   kappa: {10: 0.1, 20: 0.2, 30: 0.3, 40: 0.4}
   arithmetic: [0, 2, 5, 7, 9]
@@ -48,7 +47,7 @@ embed:
   utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   websites:      {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
-  resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 64, margin: 8, depths: 1, trained: true}
+  resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 48, margin: 6, depths: 1, trained: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
 
@@ -78,9 +77,8 @@ comparators:
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_<shots>: {features: utkface, split: shots_<shots>, seeds: 1, min_steps: 300}
   websites:   {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300}
-  resnet_ch1: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0}
-  resnet_ch2: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0, chains: gender}
-  resnet_ch6: {features: resnet, split: balanced, seeds: 1, epochs: 12, lr: 2e-3, dropout: 0, chains: group}
+  resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}}
+  resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}, chains: gender}
 
 cluster_chains: {iterations: 6, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
 clusterings:
@@ -90,9 +88,9 @@ clusterings:
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: utkface, split: balanced, chains: <k>, random: true}
   longer_ch1:         {init: ch1, features: utkface, split: balanced, chains: 1, random: true}
-  resnet_unsupervised_ch<few_k>: {init: resnet_ch1, features: resnet, split: balanced, chains: <few_k>}
-  resnet_random_ch<few_k>:       {init: resnet_ch1, features: resnet, split: balanced, chains: <few_k>, random: true}
-  resnet_longer_ch1:             {init: resnet_ch1, features: resnet, split: balanced, chains: 1, random: true}
+  resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2}
+  resnet_random_ch2:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2, random: true}
+  resnet_longer_ch1:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 1, random: true}
 
 baseline:
   method: mv
@@ -119,7 +117,7 @@ baselines:
   utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 3e-4, dropout: 0.3}
   utk_21_60_drc_orid:  {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 3e-4, dropout: 0.3, epochs: 6}
   websites_reg_net: {features: websites, split: websites, method: reg_net}
-  resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0}
+  resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 7}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
 
 prompt:
@@ -191,7 +189,7 @@ studies:
     - websites: {tolerance: 0.5}
     - websites_reg_net: {tolerance: 0.5}
   vgg16: [vgg16_frozen, vgg16_trained]
-  resnet: [resnet_ch1, resnet_ch<few_k>, resnet_unsupervised_ch<few_k>, resnet_random_ch<few_k>, resnet_longer_ch1, resnet_mv_ch1]
+  resnet: [resnet_ch1, resnet_ch2, resnet_unsupervised_ch2, resnet_random_ch2, resnet_longer_ch1, resnet_mv_ch1]
   # The L2RCLIP supplement
   leaderboard:
     - utk_21_60_dex

@@ -20,7 +20,7 @@ def names_in_tables(supplement: str) -> frozenset[str]:
         ("ch1", "hard soft two_step"),
         ("mv", "ch1 ch2 ch3 ch6"),
         ("unsupervised literal literal_unsupervised random", "ch2 ch3 ch6"),
-        ("resnet", "ch1 ch2 ch6 unsupervised_ch2 unsupervised_ch6 random_ch2 random_ch6"),
+        ("resnet", "ch1 ch2 unsupervised_ch2 random_ch2"),
         ("resnet_longer_ch1 resnet_mv_ch1 aadb_reg_net clap_zero_shot",),
         ("kappa", "10 20 30 40"),
         ("arithmetic", "0 2 5 7 9"),

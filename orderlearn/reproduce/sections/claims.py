@@ -47,8 +47,10 @@ def claims(runs: Lookup) -> Iterator[Claim]:
             yield Claim("Chains beat 1CH, as printed", run, "ch1")
     if runs.has("resnet_ch1"):
         trained = "with a trained encoder"
-        for kind, k in product(("", "unsupervised_"), (2, 6)):
-            yield Claim(f"Chains beat 1CH, {trained}", f"resnet_{kind}ch{k}", "resnet_ch1")
+        for run in ("resnet_ch2", "resnet_unsupervised_ch2"):
+            yield Claim(f"Chains beat 1CH, {trained}", run, "resnet_ch1")
+        text = f"Unsupervised chains beat random, {trained}"
+        yield Claim(text, "resnet_unsupervised_ch2", "resnet_random_ch2")
         yield Claim(f"Order learning beats MV, {trained}", "resnet_ch1", "resnet_mv_ch1")
     if runs.has("aadb_reg_net"):
         yield Claim("Order learning beats Reg-Net", "aadb", "aadb_reg_net")
