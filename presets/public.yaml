@@ -90,7 +90,6 @@ clusterings:
   longer_ch1:         {init: ch1, features: utkface, split: balanced, chains: 1, random: true}
   resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2}
   resnet_random_ch2:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2, random: true}
-  resnet_longer_ch1:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 1, random: true}
 
 baseline:
   method: mv
@@ -189,7 +188,7 @@ studies:
     - websites: {tolerance: 0.5}
     - websites_reg_net: {tolerance: 0.5}
   vgg16: [vgg16_frozen, vgg16_trained]
-  resnet: [resnet_ch1, resnet_ch2, resnet_unsupervised_ch2, resnet_random_ch2, resnet_longer_ch1, resnet_mv_ch1]
+  resnet: [resnet_ch1, resnet_ch2, resnet_unsupervised_ch2, resnet_random_ch2, resnet_mv_ch1]
   # The L2RCLIP supplement
   leaderboard:
     - utk_21_60_dex

@@ -21,7 +21,7 @@ def names_in_tables(supplement: str) -> frozenset[str]:
         ("mv", "ch1 ch2 ch3 ch6"),
         ("unsupervised literal literal_unsupervised random", "ch2 ch3 ch6"),
         ("resnet", "ch1 ch2 unsupervised_ch2 random_ch2"),
-        ("resnet_longer_ch1 resnet_mv_ch1 aadb_reg_net clap_zero_shot",),
+        ("resnet_mv_ch1 aadb_reg_net clap_zero_shot",),
         ("kappa", "10 20 30 40"),
         ("arithmetic", "0 2 5 7 9"),
         ("geometric", "05 10 15 20 25"),
