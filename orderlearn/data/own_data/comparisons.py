@@ -1,0 +1,145 @@
+"""Reading a table of comparisons. Every row ends up either usable or skipped with a reason."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from orderlearn.core.errors import UserError, some
+from orderlearn.data.datasets.vote_column import Pair, vote_column
+from orderlearn.data.own_data.delimited import check_widths
+from orderlearn.data.own_data.entries import Entry, folded
+from orderlearn.data.own_data.labels import Labelled, errors_naming
+from orderlearn.data.own_data.layout import Layout, is_table, says_none
+from orderlearn.data.own_data.pair_columns import NEEDED, pair_columns
+from orderlearn.data.own_data.search import ImageFinder
+from orderlearn.data.own_data.tables import folder_notes, load_table, new_entry
+from orderlearn.data.own_data.values import is_blank, side_named
+
+# Each word for an answer, with the place of its count among higher, similar and lower.
+WORDS = {
+    word: place
+    for place, words in enumerate(
+        ["higher first left >", "similar tie draw same equal =", "lower second right <"]
+    )
+    for word in words.split()
+}
+# `compare` and `judge` put this quote before a name that a spreadsheet would run as a formula.
+FORMULA_QUOTE = re.compile(r"^'(?=[-=+@])")
+
+
+def holds_comparisons(source: Path, layout: Layout) -> bool:
+    """Check whether this is a table of comparisons. `--image-column` says that it is not."""
+    if not is_table(source) or layout.image_column is not None:
+        return False
+    with errors_naming(source):
+        return pair_columns(load_table(source, ImageFinder(source, layout.images))) is not None
+
+
+def read_comparisons(source: Path, layout: Layout) -> Labelled:
+    """Return a row for each compared image. It has no label, and has the column `votes`."""
+    with errors_naming(source):
+        finder = ImageFinder(source, layout.images)
+        table = load_table(source, finder)
+        if not (columns := pair_columns(table)):
+            raise UserError(NEEDED)
+        if says_none(layout.split_column):
+            columns.pop("split", None)
+        check_widths(table, None)
+        cells = zip(table.rows, *map(table.column, columns.values()), strict=True)
+        records = [(place, dict(zip(columns, row, strict=True))) for (place, _), *row in cells]
+        records = [(place, record) for place, record in records if any(record.values())]
+        sides = ("winner", "loser") if "loser" in columns else ("first", "second")
+        entries = finder.locate(
+            [
+                new_entry(place, FORMULA_QUOTE.sub("", record[side]))
+                for place, record in records
+                for side in sides
+            ]
+        )
+        files, pairs, skipped = {}, list[Pair](), []
+        for (place, record), *both in zip(records, entries[::2], entries[1::2], strict=True):
+            counts = _counts(place, record)
+            if reason := _fault(record, counts, *both):
+                skipped.append((" and ".join(e.image for e in both), f"{place}: {reason}", ""))
+            else:
+                found = [files.setdefault(e.file.real, e.file) for e in both if e.file]
+                pairs.append((found[0].image, found[1].image, *counts))
+        if not pairs:
+            causes = some((f"{images} ({reason})" for images, reason, _ in skipped), 3)
+            raise UserError(
+                f"no usable comparison: {causes}; images were looked for in"
+                f" {finder.root.absolute()}, and --images names another folder"
+            )
+        rows = pd.DataFrame(files.values()).drop(columns="real")
+        rows = rows.assign(label=float("nan"), subject="", group="", split="", place="")
+        total = sum(sum(pair[2:]) for pair in pairs)
+        notes = table.describe(columns), *folder_notes(entries, finder.root)
+        return Labelled(
+            rows.assign(votes=vote_column(rows["image"].tolist(), pairs)),
+            pd.DataFrame(skipped, columns=["image", "reason", "split"], dtype="str"),
+            (),
+            (*notes, f"{total:,.0f} comparisons of {len(rows):,} images"),
+        )
+
+
+def joined(labelled: Labelled, compared: Labelled) -> Labelled:
+    """Give labelled images their comparisons, and add the compared images that have no label."""
+    ours, theirs = (
+        rows.set_index(rows["path"].map(os.path.realpath).rename("file"))
+        for rows in (labelled.rows, compared.rows)
+    )
+    others = theirs[~theirs.index.isin(ours.index)]
+    # The two tables may lie in different folders, where one name means different files.
+    others = others.assign(
+        image=others["image"].mask(others["image"].isin(ours["image"]), others["path"])
+    )
+    votes = ours.index.map(theirs["votes"].groupby("file").first()).fillna("")
+    return replace(labelled, rows=pd.concat([ours.assign(votes=votes), others], ignore_index=True))
+
+
+def _counts(place: str, record: dict[str, str]) -> tuple[float, float, float]:
+    """Return how often the first image was judged higher, similar and lower."""
+    if "first_wins" in record:
+        higher, similar, lower = (
+            _count(place, record.get(role, "")) for role in ("first_wins", "ties", "second_wins")
+        )
+        return higher, similar, lower
+    times = _count(place, record.get("count") or "1")
+    if "loser" in record:
+        return times, 0, 0
+    answer = record.get("answer", record.get("winner", ""))
+    if is_blank(answer) or folded(answer) in ("skip", "skipped"):
+        return 0, 0, 0
+    # An answer may name the winning image, but a number could just as well be a code.
+    named = {folded(record["first"]): 0, folded(record["second"]): 2}
+    meanings = WORDS | (named if "winner" in record or not answer.isdigit() else {})
+    if (chosen := meanings.get(folded(FORMULA_QUOTE.sub("", answer)))) is None:
+        raise UserError(
+            f"{place}: unknown answer {answer!r}; write higher, similar or lower, for the first"
+            " image against the second"
+        )
+    return times * (chosen == 0), times * (chosen == 1), times * (chosen == 2)
+
+
+def _count(place: str, text: str) -> float:
+    """Three digits after a point or a comma could be thousands, so they are refused."""
+    if is_blank(text):
+        return 0
+    if not re.fullmatch(r"\d{1,9}([.,]\d{1,2})?", text):
+        raise UserError(f"{place}: {text!r} is not a number of votes, such as 0, 3 or 1200")
+    return float(text.replace(",", "."))
+
+
+def _fault(record: dict[str, str], counts: tuple[float, ...], first: Entry, second: Entry) -> str:
+    if first.fault or second.fault:
+        return first.fault or second.fault
+    if not (first.file and second.file):
+        return "image file not found" if first.image and second.image else "missing image name"
+    if first.file.real == second.file.real:
+        return "an image compared with itself"
+    if side_named(record.get("split", "")) == "test":
+        return "kept for testing"
+    return "" if any(counts) else "missing answer"

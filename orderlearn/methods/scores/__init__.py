@@ -1,0 +1,1 @@
+"""Learning a score for each image from comparisons."""

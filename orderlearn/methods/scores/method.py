@@ -1,0 +1,157 @@
+"""The Bradley–Terry model as a method. It learns from comparisons, from labels, or from both."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from pydantic import PositiveInt
+from scipy.special import ndtri
+from torch import Tensor
+
+from orderlearn.core.errors import UserError
+from orderlearn.data.datasets.vote_column import votes_among
+from orderlearn.methods.method import Method, Task
+from orderlearn.methods.scores.card import ScoreCard
+from orderlearn.models.outcomes import Outcomes
+from orderlearn.order.bradley_terry import fit_scores, likeliest_prior, probabilities
+from orderlearn.order.calibration import Calibration
+from orderlearn.order.components import Components, principal_components
+from orderlearn.order.conformal import COVERAGE
+from orderlearn.order.ranks import ranks_of
+from orderlearn.order.votes import Votes, votes_from_labels
+from orderlearn.training.examples import Examples
+from orderlearn.training.inputs import Inputs
+from orderlearn.training.settings import MethodSettings
+
+LEVELS, PER_LEVEL = 11, 3  # Explanations show so many labels, with so many images of each.
+NEEDS_FEATURES = "The Bradley–Terry model reads a frozen encoder, and cannot train it end to end"
+
+
+class ScoreSettings(MethodSettings):
+    chains: None = None
+    components: PositiveInt = 256
+    # Without this, the labels of compared images only put the finished scores on their scale.
+    train_on_labels: bool = False
+    label_rounds: PositiveInt = 4
+
+
+class BradleyTerry(Method):
+    label, settings_type, card_type = "Bradley–Terry", ScoreSettings, ScoreCard
+    card: ScoreCard
+    weights: Tensor
+    root: Tensor
+
+    def __init__(self, card: ScoreCard) -> None:
+        super().__init__(card)
+        width, count = card.features, card.components
+        shapes = {"mean": [width], "scale": [width], "axes": [count, width]}
+        for name, shape in (shapes | {"weights": [count], "root": [count, count]}).items():
+            self.register_buffer(name, torch.zeros(shape))
+
+    @classmethod
+    def choose_settings(cls, task: Task, options: dict[str, Any]) -> dict[str, Any]:
+        if task.encoder.trained:
+            raise UserError(NEEDS_FEATURES)
+        return {"train_on_labels": True} | super().choose_settings(task, options)
+
+    @classmethod
+    def fit(cls, examples: Examples, settings: ScoreSettings) -> "BradleyTerry":
+        if not isinstance(data := examples.inputs.data, np.ndarray):
+            raise UserError(NEEDS_FEATURES)
+        rows = examples.table
+        labels, votes = rows["label"].to_numpy(float), _votes(examples, settings)
+        features = data[rows["row"].to_numpy()]
+        components = principal_components(features, settings.components)
+        x = components.project(features)
+        if not x.shape[1]:
+            raise UserError("All the images look the same to the encoder")
+        prior = likeliest_prior(x, votes)
+        scores = fit_scores(x, votes, prior)
+
+        # Until labels give a scale, the ranks are tenths of a score, with room for new images.
+        reach = int(np.abs(scores.mean).max() + 2 * np.hypot(prior.features, prior.own) + 1)
+        card = cls.new_card(
+            replace(examples, labels=scores.mean),
+            settings,
+            components=x.shape[1],
+            threshold=scores.threshold,
+            own_variance=prior.own**2,
+            rest_variance=prior.of_weights(x).min() ** 2,
+            radii=[ndtri((1 + COVERAGE) / 2)],
+            has_scale=False,
+        )
+        model = cls(card.with_changes(ranks=np.arange(-10 * reach, 10 * reach + 1) / 10))
+        arrays = components._asdict() | {"weights": scores.weights, "root": scores.root}
+        model.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        if len(examples):
+            model.put_on_scale(examples, scores.mean[~np.isnan(labels)])
+        else:
+            model._choose_landmarks(rows["digest"].to_numpy(), scores.mean.round(1), scores.mean)
+        return model
+
+    def put_on_scale(self, examples: Examples, scores: np.ndarray | None = None) -> None:
+        """Take the scale of these labelled images. No weight changes."""
+        if scores is None:
+            scores = self.scores(self.features(examples.inputs, examples.rows))[0]
+        labels = examples.labels
+        self.card = self.card.with_changes(
+            calibration=Calibration.of(scores, labels),
+            ranks=ranks_of(labels),
+            grades=examples.grades,
+            median=np.median(labels),
+            radii=(),
+            has_scale=True,
+        )
+        self._choose_landmarks(examples.images, labels, scores)
+
+    def scores(self, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the mean and the variance of each image's score, before any calibration."""
+        return self._posterior(self._components().standardise(features), self.card.own_variance)
+
+    def outcomes(self, inputs: Inputs, rows: np.ndarray) -> Outcomes:
+        mean, variance = self.scores(self.features(inputs, rows))
+        values = self.card.on_scale(mean)[:, None]
+        return Outcomes(values, np.zeros_like(values), doubt=np.sqrt(variance))
+
+    def compare(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return the relations' probabilities [3] for the encoder's features [1, D]."""
+        difference = (x - y) / self._components().scale
+        mean, variance = self._posterior(difference, 2 * self.card.own_variance)
+        return probabilities(mean, self.card.threshold, variance)[0]
+
+    def against_landmarks(self, features: np.ndarray) -> np.ndarray:
+        """Return each image's relations to the landmarks, as probabilities [N, M, 3]."""
+        differences = self.scores(features)[0][:, None] - [score for *_, score in self.card.landmarks]
+        return probabilities(differences, self.card.threshold)
+
+    def _components(self) -> Components:
+        return Components(*(self.get_buffer(name).cpu().numpy() for name in Components._fields))
+
+    def _posterior(self, standard: np.ndarray, own: float) -> tuple[np.ndarray, np.ndarray]:
+        x = standard @ self._components().axes.T
+        rest = np.maximum((standard**2).sum(1) - (x**2).sum(1), 0)
+        known = ((x @ self.root.cpu().numpy()) ** 2).sum(1)
+        mean = x.astype(float) @ self.weights.cpu().numpy()
+        return mean, known + self.card.rest_variance * rest + own
+
+    def _choose_landmarks(self, digests: np.ndarray, labels: np.ndarray, scores: np.ndarray) -> None:
+        """At labels across the range, keep the images whose scores fit their label best."""
+        distinct, errors = np.unique(labels), np.abs(self.card.on_scale(scores) - labels)
+        levels = np.quantile(distinct, np.linspace(0, 1, LEVELS), method="nearest")
+        best = np.argsort(errors, kind="stable")
+        chosen = [i for level in np.unique(levels) for i in best[labels[best] == level][:PER_LEVEL]]
+        landmarks = [(digests[i], labels[i], scores[i]) for i in chosen]
+        self.card = self.card.with_changes(landmarks=landmarks)
+
+
+def _votes(examples: Examples, settings: ScoreSettings) -> Votes:
+    """Return the comparisons among the training images, and those that their labels imply."""
+    votes = votes_among(examples.table)
+    if settings.train_on_labels or "votes" not in examples.table:
+        random = np.random.default_rng(int(torch.randint(2**31, ())))
+        labels = examples.table["label"].to_numpy(float)
+        votes = votes.joined(votes_from_labels(labels, settings.label_rounds, random))
+    if not len(votes.first):
+        raise UserError("No comparison is left between two training images")
+    return votes
