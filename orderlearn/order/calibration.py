@@ -16,13 +16,13 @@ class Calibration(Settings):
     labels: tuple[float, ...]
 
     @classmethod
-    def of(cls, scores: np.ndarray, labels: np.ndarray, straight: bool = False) -> Self:
+    def of(cls, scores: np.ndarray, labels: np.ndarray) -> Self:
         """Regress the labels' normal quantiles on the scores (a Gaussian copula).
 
         A score then maps to the median label of such images, however skewed the labels are.
         """
         distinct, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
-        normal = distinct if straight else ndtri((counts.cumsum() - counts / 2) / len(labels))
+        normal = ndtri((counts.cumsum() - counts / 2) / len(labels))
         centred, target = scores - scores.mean(), normal[which]
         slope = max(centred @ target / (centred @ centred + 1e-12), 1e-3)
         return cls(scores=scores.mean() + (normal - target.mean()) / slope, labels=distinct)
