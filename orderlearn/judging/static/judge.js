@@ -8,9 +8,10 @@ const KEYS = {
 };
 const STOPPED = "Nothing was saved, because orderlearn judge has stopped. Run it again to go on.";
 const element = (id) => document.getElementById(id);
+const main = document.querySelector("main");
 
 const answered = []; // This tab's answers, so that undo leaves those of another tab alone.
-let state, current, upcoming, busy = true, asked = 0;
+let state, current, upcoming, asked = 0;
 
 async function call(path, body) {
   const options = body && {
@@ -97,18 +98,18 @@ async function undo() {
 }
 
 async function run(work) {
-  busy = true;
+  main.ariaBusy = "true";
   try {
     await work();
     element("error").hidden = true;
   } catch (error) {
     Object.assign(element("error"), { textContent: error.message, hidden: false });
   }
-  busy = false;
+  main.ariaBusy = "false";
 }
 
 function act(action) {
-  if (!busy) run(action === "undo" ? undo : () => answer(action));
+  if (main.ariaBusy === "false") run(action === "undo" ? undo : () => answer(action));
 }
 
 document.addEventListener("keydown", (event) => {
