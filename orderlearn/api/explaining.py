@@ -1,4 +1,4 @@
-"""`predict --explain`: each image among its references."""
+"""`predict --explain`, which draws each image beside the references it was compared with."""
 
 from pathlib import Path
 
@@ -18,13 +18,13 @@ from orderlearn.report.explanation import draw_explanation, references_in_use
 class Explainer:
     def __init__(self, card: OrderCard, out: Path, references: Path | None, layout: Layout) -> None:
         self.card, self.out = card, out
-        self.pictures = _pictures(card, references, layout) if references else {}
+        self.pictures = _reference_crops(card, references, layout) if references else {}
         out.mkdir(parents=True, exist_ok=True)
 
     def draw(
         self, number: int, path: Path, crop: bytes, values: np.ndarray, chain: int, estimate: float
     ) -> None:
-        # Numbered as the rows are, since two folders may hold the same name.
+        # The row number keeps the files apart, since two folders may hold images of the same name.
         file = self.out / f"{number:04}_{path.stem[:60]}.png"
         try:
             draw_explanation(
@@ -34,7 +34,7 @@ class Explainer:
             raise UserError(f"Cannot write {file}: {error.strerror}") from None
 
 
-def _pictures(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]:
+def _reference_crops(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]:
     """Find the references among the images of the table or folder that the model was fit on."""
     wanted, alignment = set(references_in_use(card)["image"]), card.preprocessing.alignment
     folder = source.parent if source.is_file() else source
@@ -42,7 +42,7 @@ def _pictures(card: OrderCard, source: Path, layout: Layout) -> dict[str, bytes]
     paths = {name: folder / name for name in wanted if (folder / name).is_file()}
     if not paths:
         files = expand(source, layout)
-        whole = alignment.model_copy(update={"faces": False})  # a digest needs no face detection
+        whole = alignment.model_copy(update={"faces": False})  # A digest needs no face detection.
         crops = align(((read_file(file), False) for file in files), whole)
         pairs = progress(zip(files, crops, strict=True), "Finding the references", len(files))
         paths = {crop.digest: file for file, crop in pairs if crop.digest in wanted}

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from orderlearn.core.settings import Range, Settings
 
@@ -15,19 +15,23 @@ class ImageSource(Settings):
     tolerance: float = Field(0, ge=0, lt=1)
     url: str | None = None
     md5: Md5 | None = None
+    contents_md5: Md5 | None = None  # for an archive whose own MD5 is unknown or may change
     pieces: int = Field(1, ge=1, le=26 * 26)
     path: Path | None = None
 
     @model_validator(mode="after")
     def _download_is_checked(self) -> Self:
-        if self.url and not self.md5:
-            raise ValueError("a url needs an md5")
+        if self.url and not (self.md5 or self.contents_md5):
+            raise ValueError("a url needs an md5 or a contents_md5")
+        if self.pieces > 1 and not self.md5:
+            raise ValueError("pieces need the md5 of the joined archive")
         return self
 
 
 class ListSource(Settings):
     url: str
-    md5: dict[str, Md5]
+    md5: dict[str, Md5] = Field({})
+    characters: dict[str, PositiveInt] = Field({})  # the lengths of files whose MD5 is unknown
 
 
 class Sources(Settings):
@@ -67,7 +71,7 @@ class OwnData(Settings):
     """An entry of `collect`. The keys after `table` are the options of `fit` of the same names."""
 
     folder: Path
-    table: Path | None = None  # from `folder`, as `images` is
+    table: Path | None = None  # relative to `folder`, like `images`
     order: tuple[str, ...] | str = ()
     image_column: str | int | None = None
     label_column: str | int | None = None

@@ -12,7 +12,7 @@ from orderlearn.data.own_data.entries import Entry, composed
 from orderlearn.data.own_data.folders import read_folder
 from orderlearn.data.own_data.grades import Order, grade_labels, grade_names
 from orderlearn.data.own_data.layout import Layout
-from orderlearn.data.own_data.subjects import settle_subjects
+from orderlearn.data.own_data.subjects import clean_subjects
 from orderlearn.data.own_data.tables import read_image_column, read_table
 from orderlearn.data.own_data.values import number_labels, side_named, split_of
 
@@ -21,13 +21,13 @@ VALUES = ("label", "subject", "group", "split")
 
 @dataclass(frozen=True)
 class Labelled:
-    rows: pd.DataFrame  # image, path, label, subject, group, split, place; in the source's order
-    skipped: pd.DataFrame  # image, reason, split
-    grades: tuple[str, ...]  # lowest first, the label being the position; () for numbers
-    notes: tuple[str, ...] = ()  # how the source was read
+    rows: pd.DataFrame  # The columns are image, path, label, subject, group, split and place.
+    skipped: pd.DataFrame  # The columns are image, reason and split.
+    grades: tuple[str, ...]  # Lowest first. A label is an index into these, if there are any.
+    notes: tuple[str, ...] = ()  # Messages on how the source was read.
 
     def summary(self) -> str:
-        """How the source was read, how many images it has, and which were skipped and why."""
+        """Describe how the source was read, count its images, and say why any were skipped."""
         causes = self.skipped["reason"].str.replace(r"^.*: |(?<=repeats).*", "", regex=True)
         lines = [*self.notes, f"{len(self.rows):,} labelled images{by_side(self.rows['split'])}"]
         for cause, rows in self.skipped.groupby(causes):
@@ -38,7 +38,7 @@ class Labelled:
 
 
 def by_side(split: pd.Series) -> str:
-    """Count the rows on each side, to follow a total in a message.
+    """Count the rows of each split, as text to append to a total in a message.
 
     >>> by_side(pd.Series(["test", "train", "", "test"]))
     ' (1 train, 2 test, 1 with no split)'
@@ -57,21 +57,22 @@ def read_labels(source: Path, order: Order = (), layout: Layout | None = None) -
     layout = layout or Layout()
     with _errors_naming(source):
         listing = (read_folder if source.is_dir() else read_table)(source, layout, order)
-        entries, notes = settle_subjects(listing.entries)
+        entries, notes = clean_subjects(listing.entries)
         places: dict[str, str] = {}
         for entry in entries:
             if entry.label and not entry.fault:
                 places.setdefault(entry.label, entry.place)
         grades = grade_names(order, places)
         # Where spreadsheets write semicolons, they write a thousand as 1.000.
-        unsure_marks = ",." if listing.separator == ";" else ","
-        labels = grade_labels(places, grades) if grades else number_labels(places, unsure_marks)
+        ambiguous_marks = ",." if listing.separator == ";" else ","
+        labels = grade_labels(places, grades) if grades else number_labels(places, ambiguous_marks)
         root = layout.images or (source if source.is_dir() else source.parent)
-        return Labelled(*_sort_out(entries, labels, root), grades, (*listing.notes, *notes))
+        rows, skipped = _usable_and_skipped(entries, labels, root)
+        return Labelled(rows, skipped, grades, (*listing.notes, *notes))
 
 
 def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:
-    """The images that a table lists, in its order. A name that matches no file gives a path too."""
+    """Return the paths that a table lists, in its order, including those that do not exist."""
     layout = layout or Layout()
     root = layout.images or table.parent
     with _errors_naming(table):
@@ -87,7 +88,7 @@ def _errors_naming(source: Path) -> Iterator[None]:
         raise UserError(" ".join(f"{source}: {error}".splitlines())) from None
 
 
-def _sort_out(
+def _usable_and_skipped(
     entries: list[Entry], labels: dict[str, float], root: Path
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows, skipped = [], []

@@ -1,4 +1,4 @@
-"""What a user can say about a table whose layout leaves something open."""
+"""The options with which a user describes a table that cannot be read by its column names."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl")
 
 
 class Layout(Settings):
-    """Which column holds what, and where the images are.
+    """The options that say which column holds what, and where the images are.
 
     A column is given by its name or by its number, counted from 1. `None` leaves it to be found
     under its usual names. An empty string or "none" says that the table has no such column.
@@ -26,10 +26,10 @@ class Layout(Settings):
 
 
 def says_none(column: str | None) -> bool:
-    """Whether a column's option says that the table has no such column."""
+    """Check whether a column's option says that the table has no such column."""
     return column is not None and column.strip().lower() in ("", "none")
 
 
 def is_table(path: Path) -> bool:
-    """Whether the path names a table, as opposed to an image or a folder."""
+    """Check whether the path names a table, as opposed to an image or a folder."""
     return path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()

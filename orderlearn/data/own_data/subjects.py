@@ -1,4 +1,4 @@
-"""Subjects as people type them: in either letter case, or only once for several rows."""
+"""Cleaning the subject column, whose ids may vary in case or be typed once for several rows."""
 
 from itertools import groupby
 
@@ -6,11 +6,11 @@ from orderlearn.core.errors import some
 from orderlearn.data.own_data.entries import Entry, composed, folded
 from orderlearn.data.own_data.values import is_blank
 
-FEWEST_BLOCKS = 3
+MIN_BLOCKS = 3
 
 
-def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    """Give each subject one spelling, and return what the user should know about it."""
+def clean_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """Give each subject one spelling and fill in blanks. Return the entries and notes on this."""
     if not any(entry.subject for entry in entries):
         return entries, []
     first: dict[str, str] = {}
@@ -43,25 +43,25 @@ def settle_subjects(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
 
 
 def _filled_down(entries: list[Entry], subjects: list[str]) -> list[str]:
-    """In a table typed subject by subject, an empty cell means "as above".
+    """Fill each blank subject from the row above, if the table was typed subject by subject.
 
     Such a table has each subject in one block, and most blocks end in empty cells. If the guess is
-    wrong, some unrelated images stay on one side of the split, which does no harm.
+    wrong, some unrelated images stay in the same split, which does no harm.
     """
     blocks = [subject for subject, _ in groupby(filter(None, subjects))]
-    if len(blocks) < FEWEST_BLOCKS or len(blocks) > len(set(blocks)):
+    if len(blocks) < MIN_BLOCKS or len(blocks) > len(set(blocks)):
         return subjects
     followers: dict[str, list[int]] = {subject: [] for subject in blocks}
     above = None
-    for at, entry in enumerate(entries):
+    for i, entry in enumerate(entries):
         if entry.subject:
-            above = at if subjects[at] else None  # "NA" says that the subject is unknown
+            above = i if subjects[i] else None  # "NA" says that the subject is unknown.
         elif above is not None and entry.split in ("", entries[above].split):
-            followers[subjects[above]].append(at)
+            followers[subjects[above]].append(i)
     if 2 * sum(map(bool, followers.values())) <= len(blocks):
         return subjects
     # A long run of blanks at the end is more likely a second source that has no subjects.
     if len(followers[blocks[-1]]) > 2 * max(len(followers[block]) for block in blocks[:-1]):
         del followers[blocks[-1]]
-    taken = {at: subject for subject, rows in followers.items() for at in rows}
-    return [taken.get(at, subject) for at, subject in enumerate(subjects)]
+    taken = {i: subject for subject, rows in followers.items() for i in rows}
+    return [taken.get(i, subject) for i, subject in enumerate(subjects)]
