@@ -2,7 +2,7 @@
 
 Beside it, two methods learn from those labelled images alone.
 
-python -m benchmarks.comparisons_then_labels data/public/features/utkface data/public/splits/utk_21_60
+python -m benchmarks.comparisons_then_labels data/public/{features/utkface,splits/utk_21_60}
 """
 
 from pathlib import Path
@@ -13,6 +13,7 @@ import pandas as pd
 
 from orderlearn.api.options import FitOptions
 from orderlearn.data.datasets.vote_column import vote_column
+from orderlearn.data.sampling.scarcity import few_shot
 from orderlearn.evaluation.predictions import predict_rows
 from orderlearn.methods.method import Method, Task
 from orderlearn.methods.trials import fit_method
@@ -24,6 +25,18 @@ from orderlearn.training.inputs import Inputs
 from orderlearn.training.loop import seed_everything
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def drawn(
+    training: pd.DataFrame, images: int, runs: int
+) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """Return the images to compare, and each run's labelled ones: one of every age.
+
+    The first run has those of the split `shots_1`.
+    """
+    label_sets = [few_shot(training, 1, seed) for seed in range(runs)]
+    others = training[~training["picture"].isin(pd.concat(label_sets)["picture"])]
+    return others.sample(images, random_state=0), label_sets
 
 
 def compared(rows: pd.DataFrame, count: int, random: np.random.Generator) -> pd.DataFrame:
@@ -51,7 +64,9 @@ def errors(
     adapted.put_on_scale(Examples.of(inputs, labelled))
     return {
         "Comparisons, then adapt": error(adapted),
-        "Comparisons and labels together": error(trained("bradley_terry", pd.concat([pairs, labelled]))),
+        "Comparisons and labels together": error(
+            trained("bradley_terry", pd.concat([pairs, labelled]))
+        ),
         "The labels alone, bradley_terry": error(trained("bradley_terry", labelled)),
         "The labels alone, order": error(trained("order", labelled)),
     }
@@ -60,22 +75,24 @@ def errors(
 @click.command(help=__doc__)
 @click.argument("features", type=FOLDER)
 @click.argument("split", type=FOLDER)
-@click.option("--side", type=click.Choice(["validation", "test"]), default="test", show_default=True)
-@click.option("--images", default=1500, show_default=True, help="The number of compared images.")
+@click.option(
+    "--side", type=click.Choice(["validation", "test"]), default="test", show_default=True
+)
+@click.option("--images", default=1000, show_default=True, help="The number of compared images.")
 @click.option("--comparisons", default=2000, show_default=True)
 @click.option("--runs", default=5, show_default=True, help="Each draws its own pairs and labels.")
 def main(features: Path, split: Path, side: str, images: int, comparisons: int, runs: int) -> None:
     inputs, rows = Inputs.open(features), pd.read_parquet(split / "rows.parquet")
     training, scored = rows[rows["side"] == "train"], rows[rows["side"] == side]
+    pool, label_sets = drawn(training, images, runs)
     found = []
-    for seed in range(runs):
+    for seed, labelled in enumerate(label_sets):
         seed_everything(seed)
-        shuffled = training.sample(frac=1, random_state=seed)
-        labelled = shuffled.groupby("label").head(1)  # One image of each age, as in `shots_1`.
-        pairs = compared(shuffled.drop(labelled.index)[:images], comparisons, np.random.default_rng(seed))
+        pairs = compared(pool, comparisons, np.random.default_rng(seed))
         found.append(errors(inputs, pairs, labelled, scored))
     click.echo(f"MAE on {len(scored):,} {side} images, with {len(labelled)} labels")
-    click.echo(pd.DataFrame(found).agg(["mean", "std", "min", "max"]).T.round(2).to_string())
+    table = pd.DataFrame(found).T
+    click.echo(table.assign(mean=table.mean(axis=1)).round(2).to_string())
 
 
 if __name__ == "__main__":

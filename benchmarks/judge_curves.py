@@ -16,7 +16,6 @@ from orderlearn.api.options import ImageOptions
 from orderlearn.core.progress import progress
 from orderlearn.data.datasets.vote_column import votes_among
 from orderlearn.judging.ranking import Ranking
-from orderlearn.methods.language.axis import Axis
 from orderlearn.order.bradley_terry import plain_scores
 from orderlearn.order.metrics import spearman
 from orderlearn.order.next_pair import next_pair
@@ -54,7 +53,9 @@ def draw(curves: pd.DataFrame) -> Plot:
     for name, curve in curves.items():
         axes.plot(curve.dropna(), marker="o", label=name)
     axes.axhline(TARGET, color=GREY, linewidth=0.6)
-    axes.set(xlabel="Votes", ylabel="Spearman's ρ to the scores from all 5,094 votes", xlim=(0, None))
+    axes.set(
+        xlabel="Votes", ylabel="Spearman's ρ to the scores from all 5,094 votes", xlim=(0, None)
+    )
     axes.grid()
     axes.legend(loc="lower right")
     return plot
@@ -65,7 +66,8 @@ def draw(curves: pd.DataFrame) -> Plot:
 @click.option("--chosen", default=400, show_default=True, help="The most votes on chosen pairs.")
 @click.option("--plot", type=click.Path(path_type=Path))
 def main(runs: int, chosen: int, plot: Path | None) -> None:
-    preprocessing = ImageOptions().preprocessing()
+    options = ImageOptions(low=WEB_PAGES[0], high=WEB_PAGES[1])
+    preprocessing = options.preprocessing()
     with TemporaryDirectory() as scratch:
         rows = files_of("websites_pairs", Path(scratch))
         features = features_of(rows["path"], preprocessing)
@@ -73,7 +75,7 @@ def main(runs: int, chosen: int, plot: Path | None) -> None:
     wins = np.zeros((count, count))
     wins[recorded.first, recorded.second] = recorded.counts[:, Relation.GREATER]
     wins[recorded.second, recorded.first] = recorded.counts[:, Relation.SMALLER]
-    hints = Axis.between(*WEB_PAGES, preprocessing.encoder)(features)
+    hints = options.axis(preprocessing)(features)
     plain, hinted = (Ranking.of(count, range(count), features, h) for h in (None, hints))
     ways = {
         "Chosen pairs, from --low and --high": (hinted, True),

@@ -67,7 +67,9 @@ def time_sheet(browser: Browser, files: list[Path], sheet: Path) -> None:
     page = browser.new_page()
     seconds, _ = timed(page.goto, sheet.as_uri())
     jumps = [page.evaluate(JUMP, rank) for rank in range(len(files), 0, -len(files) // 20)]
-    click.echo(f"A sheet of {len(files):,}: {sheet.stat().st_size / 1e6:.0f} MB, open in {seconds:.1f} s")
+    click.echo(
+        f"A sheet of {len(files):,}: {sheet.stat().st_size / 1e6:.0f} MB, open in {seconds:.1f} s"
+    )
     click.echo(f"A jump to another rank: {spread(jumps)}")
 
 

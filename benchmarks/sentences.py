@@ -22,14 +22,20 @@ WEB_PAGES = "a website from the 1990s", "a modern website"  # These win on the r
 CANDIDATES = {
     "coffee": [
         ("a healthy leaf", "a badly diseased leaf"),
-        ("a photo of a healthy green coffee leaf", "a photo of a coffee leaf covered with disease spots"),
+        (
+            "a photo of a healthy green coffee leaf",
+            "a photo of a coffee leaf covered with disease spots",
+        ),
         ("a leaf with no spots", "a leaf with many large brown and yellow spots"),
         ("a clean green leaf", "a leaf with large lesions"),
         ("healthy", "severely diseased"),
     ],
     "websites": [
         ("an ugly web page", "a beautiful web page"),
-        ("a screenshot of an old, cluttered, amateur website", "a screenshot of a modern, clean, professional website"),
+        (
+            "a screenshot of an old, cluttered, amateur website",
+            "a screenshot of a modern, clean, professional website",
+        ),
         ("bad web design", "good web design"),
         WEB_PAGES,
         ("an ugly, outdated website", "a beautiful, modern website"),
@@ -47,8 +53,8 @@ CANDIDATES = {
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(CANDIDATES)))
 @click.argument("table", type=click.Path(exists=True, path_type=Path))
-@click.option("--train", default=150, show_default=True, help="The most training rows to use.")
-@click.option("--test", default=300, show_default=True, help="The most test rows to use.")
+@click.option("--train", default=100, show_default=True, help="The most training rows to use.")
+@click.option("--test", default=200, show_default=True, help="The most test rows to use.")
 def main(name: str, table: Path, **counts: int) -> None:
     rows, preprocessing = read_labels(table).rows, ImageOptions().preprocessing()
 

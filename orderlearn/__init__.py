@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from orderlearn.core.errors import UserError
 
 if TYPE_CHECKING:
-    from orderlearn.api import Model, fit, load
+    from orderlearn.api import Model, fit, judge, load, sort
 
-__all__ = ["Model", "UserError", "fit", "load"]
+__all__ = ["Model", "UserError", "fit", "judge", "load", "sort"]
 
 
 def __getattr__(name: str) -> Any:

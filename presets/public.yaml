@@ -23,12 +23,14 @@ download:
   utkface: {images: [utkface], lists: [utk_21_60]}
   fgnet:   {images: [fgnet]}
   websites: {images: [websites]}
+  websites_pairs: {images: [websites_pairs]}
 collect: {}
 
 align:
   utkface: {faces: true, size: 224}
   fgnet:   {faces: true, size: 224}
   websites: {faces: false, size: 224}
+  websites_pairs: {faces: false, size: 224}
 
 rectify: {tolerance: 2, recompute_ages: false}
 
@@ -39,6 +41,7 @@ sample:
   balanced:  {dataset: utkface, published: utk_21_60, extend: true, labels: [15, 80], balanced: true}
   fgnet:     {dataset: fgnet, folds: subject, validation: 0}
   websites:  {dataset: websites, validation: 0.2}
+  websites_pairs: {dataset: websites_pairs, folds: 10, validation: 0}
   # The standard split, with fewer training images
   shots_<shots>:        {dataset: utkface, published: utk_21_60, shots: <shots>}
   shift_10_90:          {dataset: utkface, published: utk_21_60, shift: {ranks: 10, of: 62, lose: 90}}
@@ -48,6 +51,7 @@ embed:
   utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   websites:      {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
+  websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 64, margin: 8, depths: 1, trained: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
   vgg16_trained: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48, trained: true}
@@ -118,6 +122,7 @@ baselines:
   utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 3e-4, dropout: 0.3}
   utk_21_60_drc_orid:  {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 3e-4, dropout: 0.3, epochs: 6}
   websites_reg_net: {features: websites, split: websites, method: reg_net}
+  websites_pairs:   {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
   resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
 
@@ -188,6 +193,8 @@ studies:
   websites:
     - websites: {tolerance: 0.5}
     - websites_reg_net: {tolerance: 0.5}
+  domains:
+    - websites_pairs: {tolerance: 1}
   vgg16: [vgg16_frozen, vgg16_trained]
   resnet: [resnet_ch1, resnet_ch<few_k>, resnet_unsupervised_ch<few_k>, resnet_random_ch<few_k>, resnet_longer_ch1, resnet_mv_ch1]
   # The L2RCLIP supplement

@@ -1,6 +1,7 @@
-"""Pack a folder of your own images, with their labels."""
+"""Pack a folder of your own images, with their labels or comparisons."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from orderlearn.core.progress import note
 from orderlearn.data.datasets.manifest import About
 from orderlearn.data.datasets.packing import write_dataset
 from orderlearn.data.datasets.settings import OwnData
+from orderlearn.data.own_data.comparisons import holds_comparisons, read_comparisons
 from orderlearn.data.own_data.labels import Labelled, read_labels
 from orderlearn.data.own_data.layout import Layout
 from orderlearn.data.own_data.missing_codes import check_missing_codes
@@ -41,7 +43,10 @@ def main(name: str, out: Path) -> None:
 def _read(entry: OwnData) -> Labelled:
     values = entry.model_dump(include=set(Layout.model_fields))
     layout = Layout.parse(values | {"images": entry.images and entry.folder / entry.images})
-    labelled = read_labels(entry.folder / (entry.table or ""), entry.order, layout)
+    if holds_comparisons(source := entry.folder / (entry.table or ""), layout):
+        note((compared := read_comparisons(source, layout)).summary())
+        return replace(compared, skipped=compared.skipped[:0])  # Those are pairs, not images.
+    labelled = read_labels(source, entry.order, layout)
     note(labelled.summary())
     if not labelled.grades:
         check_missing_codes(labelled.rows, entry.keep_outliers)

@@ -7,6 +7,7 @@ import click
 import pandas as pd
 
 from orderlearn.core.progress import note
+from orderlearn.data.datasets.vote_column import with_scores_as_labels
 from orderlearn.data.images.pack import Pack
 from orderlearn.data.sampling.pictures import with_pictures
 from orderlearn.data.sampling.rectify import rectify, with_crops
@@ -21,7 +22,7 @@ from stages.common import PATH, params, writing
 def main(dataset: Path, aligned: Path, out: Path) -> None:
     manifest = pd.read_parquet(dataset / "manifest.parquet")
     crops = Pack(aligned / "crops.arrow")
-    given = with_pictures(with_crops(manifest, crops.index), crops)
+    given = with_scores_as_labels(with_pictures(with_crops(manifest, crops.index), crops))
     rectified, changes = rectify(given, RectifySettings.parse(params()["rectify"], "rectify"))
     with writing(out) as folder:
         given.to_parquet(folder / "given.parquet")

@@ -1,47 +1,59 @@
-"""Choose new references and intervals for a trained comparator from a small labelled dataset."""
+"""Give a trained model new references or a scale, and intervals, from a few labelled images."""
 
 import copy
 
 import numpy as np
 import pandas as pd
 
-from orderlearn.api.preprocessor import Dataset, name_skipped
+from orderlearn.api.preprocessor import Dataset, usable_rows
 from orderlearn.api.scoring import already_seen
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
-from orderlearn.data.sampling.rectify import rectify
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.data.sampling.splits import split
 from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
+from orderlearn.methods.method import Method
 from orderlearn.methods.order.adapt import adapt, can_be_ordered
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.settings import AdaptSettings
+from orderlearn.methods.scores.method import BradleyTerry
+from orderlearn.order.metrics import pearson
 from orderlearn.report.wording import label_name
 from orderlearn.training.examples import Examples
 
 FOLDS = 10
 
 
-def adapted(network: OrderNetwork, dataset: Dataset) -> tuple[OrderNetwork, pd.DataFrame]:
+def adapted(
+    network: OrderNetwork | BradleyTerry, dataset: Dataset, grades: tuple[str, ...]
+) -> tuple[Method, pd.DataFrame]:
     """Return the adapted network, and a cross-validated estimate of each image.
 
     Every image may become a reference, so the intervals come from cross-validation. Images that
     the comparator was trained on are references too, but their errors would be too small to count.
     """
     given, _, inputs = dataset
-    network, selection = copy.deepcopy(network), AdaptSettings(keep=network.card.rule.per_class)
+    network, usable = copy.deepcopy(network), usable_rows(given)
 
     def adapt_to(rows: pd.DataFrame) -> None:
-        adapt(network, Examples.of(inputs, rows), units(rows).to_numpy(), selection)
+        examples = Examples.of(inputs, rows, grades=grades)
+        if isinstance(network, BradleyTerry):
+            network.put_on_scale(examples)
+        else:
+            selection = AdaptSettings(keep=network.card.rule.per_class)
+            adapt(network, examples, units(rows).to_numpy(), selection)
 
-    given = given[given["problem"] == ""]
-    rectified, _ = rectify(given, RectifySettings())
-    name_skipped(rectified)
-    usable = rectified[rectified["problem"] == ""]
     if usable["label"].nunique() < 2 or units(usable).nunique() < 3:
         raise UserError("adapt needs two different labels, and three subjects or pictures")
+    if isinstance(network, BradleyTerry):
+        scores, _ = network.scores(network.features(inputs, usable["row"].to_numpy()))
+        if (pearson(usable["label"].to_numpy(), scores) or 0) <= 0:
+            raise UserError(
+                "The labels do not rise with the model's scores. Check that they run in the "
+                "direction of the comparisons, or add more of them."
+            )
     settings = SplitSettings(folds=min(FOLDS, units(usable).nunique()), validation=0)
     try:
         rows, _ = split(usable, usable, None, settings, RectifySettings())
@@ -58,7 +70,8 @@ def adapted(network: OrderNetwork, dataset: Dataset) -> tuple[OrderNetwork, pd.D
         tables.append(predict_rows(network.card, outcomes, test))
     found = pd.concat(tables, ignore_index=True).assign(side="validation")
     adapt_to(usable.assign(side="train"))
-    _note_unusable_labels(network.card, usable["label"].to_numpy())
+    if isinstance(network, OrderNetwork):
+        _note_unusable_labels(network.card, usable["label"].to_numpy())
     network.remember(inputs, usable, "adapted")
     known = already_seen(network, dataset, ["trained"])
     network.card, found = calibrate(network.card, found[~found["image"].isin(known)])

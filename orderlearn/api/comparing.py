@@ -1,68 +1,83 @@
 """`fit` on comparisons, with or without labels. One model learns from all of them."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from orderlearn.api.preprocessor import Dataset, name_skipped
+from orderlearn.api.model import Model
+from orderlearn.api.options import FitOptions
+from orderlearn.api.preprocessor import Preprocessor, usable_rows
 from orderlearn.api.scoring import score
 from orderlearn.core.errors import UserError
-from orderlearn.core.progress import progress
+from orderlearn.core.progress import note, progress
 from orderlearn.data.datasets.vote_column import votes_among
-from orderlearn.data.sampling.rectify import rectify
-from orderlearn.data.sampling.settings import RectifySettings
-from orderlearn.data.sampling.units import units
+from orderlearn.data.own_data.comparisons import joined, read_comparisons
+from orderlearn.data.own_data.labels import Labelled
+from orderlearn.data.sampling.units import in_label_order, units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.votes import vote_scores
-from orderlearn.methods.method import Method
-from orderlearn.methods.trials import fit_method, run_trial
+from orderlearn.methods.trials import Train, fit_method, run_trial
 from orderlearn.models.trials import Trial
-from orderlearn.training.settings import MethodSettings
+from orderlearn.training.inputs import Inputs
 
+METHOD = "bradley_terry"
 FOLDS = 5
 
 
-def fit_comparisons(
-    dataset: Dataset, grades: tuple[str, ...], settings: MethodSettings, seed: int
-) -> tuple[Method, dict[str, dict[str, Any]]]:
-    """Train on every comparison. Return the model, and its scores from cross-validation.
+def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) -> Model:
+    """Comparisons cost a person's time, so the model learns from all. Cross-validation tests it."""
+    chosen = _suited(chosen, labelled is not None)
+    note((compared := read_comparisons(pairs, chosen)).summary())
+    data = joined(labelled, compared) if labelled else compared
+    task = chosen.task(data.rows["label"].dropna().to_numpy(), data.grades)
+    settings, reader = chosen.settings(task), Preprocessor(chosen.preprocessing(task.encoder))
+    given, _, inputs = reader.dataset(data.rows.sort_values("image", ignore_index=True))
 
-    Comparisons cost a person's time, so none is kept back from the final model.
-    """
-    given, _, inputs = dataset
-    rectified, _ = rectify(given[given["problem"] == ""], RectifySettings())
-    name_skipped(rectified)
-    rows = rectified[rectified["problem"] == ""].assign(side="train")
-    unit, is_test = units(rows), rows["split"] == "test"
-    test, rows = rows[is_test].assign(side="test"), rows[~unit.isin(unit[is_test])]
-    if rows["label"].nunique() == 1:
-        raise UserError("All the usable labels are the same, so they give no scale")
+    rows = usable_rows(given)
+    rows = rows.assign(unit=units(rows), side=np.where(rows["split"] == "test", "test", "train"))
+    test = rows[rows["side"] == "test"]
+    rows = rows[~rows["unit"].isin(test["unit"])]
+    if labelled and rows["label"].nunique() < 2:
+        raise UserError("The labels give no scale: that takes two different ones outside the test")
     train = partial(fit_method, settings, inputs)
-    final, outcomes = run_trial(train, Trial(seed, 0, pd.concat([rows, test]), grades), inputs, None, "trained")
+    trial = Trial(chosen.seed, 0, pd.concat([rows, test]), data.grades)
+    network, outcomes = run_trial(train, trial, inputs, None, "trained")
+    assert outcomes is not None
 
-    folds, tables = _folds(rows.assign(unit=unit), seed), []
+    model, tables = Model(network, reader), list(_cross_validate(train, trial, inputs))
+    found = pd.concat(tables, ignore_index=True) if tables else rows[:0].assign(fold=0)
+    model.scores["comparisons"] = vote_scores(found.assign(seed=0), rows)
+    if len(found := found.dropna(subset="label")):
+        network.card, found = calibrate(network.card, found)
+        model.scores["validation"] = score(network.card, found).summary
+    if len(test):
+        model.scores["test"] = score(
+            network.card, predict_rows(network.card, outcomes, test)
+        ).summary
+    return model
+
+
+def _suited(chosen: FitOptions, has_labels: bool) -> FitOptions:
+    if "method" in chosen.model_fields_set and chosen.method != METHOD:
+        raise UserError(f"Only the method {METHOD} learns from comparisons")
+    if chosen.order and not has_labels:
+        raise UserError("--order is for labels. Give them to adapt, or see --comparisons.")
+    if chosen.sample:
+        raise UserError("--sample would drop most comparisons, since each needs both its images")
+    return chosen.with_changes(method=METHOD)
+
+
+def _cross_validate(train: Train, final: Trial, inputs: Inputs) -> Iterator[pd.DataFrame]:
+    """Yield each fold's predictions. Holding out an image also holds out all its comparisons."""
+    rows, ordered = final.training, in_label_order(final.training, final.seed)
     for fold in progress(range(FOLDS), "Cross-validating"):
-        sides = rows.assign(side=np.where(folds == fold, "validation", "train"), fold=fold)
-        trial = Trial(seed, fold, sides, grades)
-        can_train = len(votes_among(trial.training).first) and trial.training["label"].nunique() != 1
-        if can_train and len(trial.held_out):
+        sides = np.where(rows["unit"].isin(ordered[fold::FOLDS]), "validation", "train")
+        trial = final._replace(fold=fold, rows=rows.assign(side=sides, fold=fold))
+        loses_scale = rows["label"].notna().any() and trial.training["label"].nunique() < 2
+        if len(trial.held_out) and len(votes_among(trial.training).first) and not loses_scale:
             model, _ = run_trial(train, trial, inputs, None, None)
-            held_out = model.outcomes(inputs, trial.held_out["row"].to_numpy())
-            tables.append(predict_rows(model.card, held_out, trial.held_out))
-    found = pd.concat(tables, ignore_index=True) if tables else rows[:0].assign(score=0, fold=0)
-    scores = {"comparisons": vote_scores(found, rows)}
-    if len(labelled := found.dropna(subset="label")):
-        final.card, labelled = calibrate(final.card, labelled)
-        scores["validation"] = score(final.card, labelled).summary
-    if outcomes and len(test):
-        scores["test"] = score(final.card, predict_rows(final.card, outcomes, test)).summary
-    return final, scores
-
-
-def _folds(rows: pd.DataFrame, seed: int) -> pd.Series:
-    """Deal out whole units at random, and the labelled ones evenly over their labels."""
-    means = rows.groupby("unit")["label"].mean().sample(frac=1, random_state=seed)
-    ordered = means.sort_values(kind="stable").index
-    return rows["unit"].map(pd.Series(np.arange(len(ordered)) % FOLDS, ordered))
+            outcomes = model.outcomes(inputs, trial.held_out["row"].to_numpy())
+            yield predict_rows(model.card, outcomes, trial.held_out)

@@ -1,4 +1,4 @@
-"""`fit`, which runs all the steps of the pipeline on one labelled dataset."""
+"""`fit`, which runs all the steps of the pipeline on one dataset."""
 
 import inspect
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from orderlearn.api.cache import checkpoint_folder
+from orderlearn.api.comparing import fit_comparisons
 from orderlearn.api.holding_out import hold_out, subsample
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.model import Model
@@ -17,10 +18,12 @@ from orderlearn.api.options import FitOptions
 from orderlearn.api.outputs import check_out
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.scoring import describe, score
+from orderlearn.api.zero_shot import fit_zero_shot
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.core.work import fingerprint
-from orderlearn.encoders.hub import pinned
+from orderlearn.data.own_data.comparisons import holds_comparisons
+from orderlearn.data.own_data.labels import Labelled
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.methods import registry
 from orderlearn.methods.trials import fit_method, run_trial
@@ -32,29 +35,51 @@ MIN_IMAGES = 10
 
 
 def fit(
-    labels: str | PathLike[str],
+    labels: str | PathLike[str] | None = None,
     out: str | PathLike[str] | None = None,
     *,
     overwrite: bool = False,
     **options: Any,
 ) -> Model:
-    """Train on a table of labelled images, or on a folder of class folders.
+    """Train on a table of labelled images or of comparisons, or on a folder of class folders.
 
     The options are those of `orderlearn fit`, and the settings of the method.
     """
     chosen = FitOptions.parse({key: value for key, value in options.items() if value is not None})
     if out is not None:
         check_out(Path(out), overwrite)
-    labelled = read_labelled(Path(labels), chosen.order, chosen)
+    source = None if labels is None else Path(labels)
+    if chosen.ranks and (source or chosen.comparisons):
+        raise UserError("--ranks is for --method zero_shot without labels, which bring their own")
+    if source and not chosen.comparisons and holds_comparisons(source, chosen):
+        source, chosen = None, chosen.model_copy(update={"comparisons": source})
+    labelled = _read(source, chosen) if source else None
+    if chosen.comparisons:
+        model = fit_comparisons(chosen.comparisons, labelled, chosen)
+    else:
+        model = _fit_labels(labelled, chosen) if labelled else fit_zero_shot(chosen)
+    if out is not None:
+        model.save(out, overwrite)
+    for side, scores in model.scores.items():
+        note(describe(side.title(), scores))
+    return model
+
+
+def _read(source: Path, chosen: FitOptions) -> Labelled:
+    labelled = read_labelled(source, chosen.order, chosen)
     if not labelled.grades:
         # A user who sets the scale has looked at the labels.
         has_scale = chosen.scale is not None or chosen.tau is not None
         refuse_missing_codes(labelled.rows, chosen.keep_outliers or has_scale, chosen.faces)
+    return labelled
+
+
+def _fit_labels(labelled: Labelled, chosen: FitOptions) -> Model:
     used = subsample(labelled.rows, chosen.sample, chosen.seed)
     task = chosen.task(_training_labels(used, chosen).to_numpy(), labelled.grades)
     settings = chosen.settings(task)
 
-    reader = Preprocessor(Preprocessing(alignment=chosen.alignment, encoder=pinned(task.encoder)))
+    reader = Preprocessor(chosen.preprocessing(task.encoder))
     # The rows are sorted as in the pipeline, so that a table's order does not change the model.
     used = used.sort_values("image", kind="stable", ignore_index=True)
     given, _, inputs = reader.dataset(used, to_train=True)
@@ -66,12 +91,9 @@ def fit(
     fitted.card, found = calibrate(fitted.card, predict_rows(fitted.card, outcomes, trial.held_out))
 
     model = Model(fitted, reader)
-    if out is not None:
-        model.save(out, overwrite)
     for side in ("validation", "test"):
         if (found["side"] == side).any():
             model.scores[side] = score(model.card, found[found["side"] == side]).summary
-            note(describe(side.title(), model.scores[side]))
     return model
 
 

@@ -20,7 +20,7 @@ from orderlearn.api.cache import Cache
 from orderlearn.api.options import ImageOptions
 from orderlearn.api.outputs import check_out
 from orderlearn.api.paths import expand
-from orderlearn.api.preprocessor import CachingPreprocessor
+from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.files import TEMPORARY, locked
 from orderlearn.core.progress import note, progress
@@ -47,7 +47,9 @@ def judge(
 ) -> None:
     """Ask for comparisons on a local page, and add them to the table `out`, until Ctrl+C."""
     chosen = ImageOptions.parse({key: value for key, value in options.items() if value is not None})
-    question = ask or (f"Which is more like “{chosen.high}”?" if chosen.high else "Which ranks higher?")
+    question = ask or (
+        f"Which is more like “{chosen.high}”?" if chosen.high else "Which ranks higher?"
+    )
     with opened(Path(folder), Path(out)) as session, serving(session, question, port) as address:
         note(f"Judge at {address} and press Ctrl+C here to stop. Answers go to {out} at once.")
         if browser:
@@ -57,7 +59,9 @@ def judge(
             embed(session, chosen)
             while True:
                 time.sleep(60)
-    note(f"\n{len(session.answers.rows):,} answers are in {out}. `orderlearn fit` learns from them.")
+    note(
+        f"\n{len(session.answers.rows):,} answers are in {out}. `orderlearn fit` learns from them."
+    )
 
 
 @contextmanager
@@ -74,15 +78,23 @@ def opened(folder: Path, out: Path) -> Iterator[Session]:
         try:
             held.enter_context(locked(out.with_name(f"{TEMPORARY}{out.name}.lock"), wait=False))
         except Timeout:
-            raise UserError(f"Another orderlearn judge is writing to {out}. Use its page.") from None
+            raise UserError(
+                f"Another orderlearn judge is writing to {out}. Use its page."
+            ) from None
         answers, files = AnswerFile(out), expand(folder)
         if odd := {file for file in files if UNWRITABLE.search(answers.name_of(file))}:
-            note(f"Skipped {len(odd):,}, a table cannot name them: {some(map(ascii, map(str, odd)))}")
+            note(
+                f"Skipped {len(odd):,}, a table cannot name them: {some(map(ascii, map(str, odd)))}"
+            )
         session = Session(folder, [file for file in files if file not in odd], answers)
         if len(session.files) < 2:
-            raise UserError(f"judge needs at least two images, and {folder} has {len(session.files)}")
+            raise UserError(
+                f"judge needs at least two images, and {folder} has {len(session.files)}"
+            )
         if others := len(answers.rows) - len(session.answered()):
-            note(f"{others:,} answers in {out} are about other images. They are kept, but not used.")
+            note(
+                f"{others:,} answers in {out} are about other images. They are kept, but not used."
+            )
         yield session
 
 
@@ -112,7 +124,7 @@ def embed(session: Session, chosen: ImageOptions) -> None:
     order = sorted(np.random.default_rng(0).permutation(count), key=lambda i: i not in judged)
     rows, features, failures, due = [], [], [], FEWEST_EMBEDDED
     with Cache() as cache:
-        found = CachingPreprocessor(preprocessing, cache).embedded(session.files[i] for i in order)
+        found = Preprocessor(preprocessing).through(cache).embedded(session.files[i] for i in order)
         for image, (crop, own) in zip(order, progress(found, "Embedding", count), strict=True):
             if crop.status == Status.OK:
                 rows.append(image)

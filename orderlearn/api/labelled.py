@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
+from orderlearn.data.own_data.comparisons import holds_comparisons
 from orderlearn.data.own_data.grades import Order
 from orderlearn.data.own_data.labels import Labelled, read_labels
 from orderlearn.data.own_data.layout import Layout
@@ -19,6 +21,8 @@ def read_labelled(source: Path, order: Order = (), layout: Layout | None = None)
 
     A row with a blank `split` gets the split of its subject's other rows.
     """
+    if holds_comparisons(source, layout or Layout()):
+        raise UserError(f"{source} holds comparisons, and labels are needed here")
     labelled = read_labels(source, order, layout)
     note(labelled.summary())
     rows = labelled.rows

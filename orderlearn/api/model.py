@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api.adapting import adapted
+from orderlearn.api.cache import Cache
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.options import TableOptions
 from orderlearn.api.outputs import check_out, writing
@@ -16,16 +17,20 @@ from orderlearn.api.paths import Paths, expand
 from orderlearn.api.predicting import encode, is_estimated, predictions
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Prediction
-from orderlearn.api.scoring import describe, evaluate_rows, score
+from orderlearn.api.scoring import describe, evaluate_rows, evaluate_votes, score
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.data.images.status import Status
+from orderlearn.data.own_data.comparisons import holds_comparisons, read_comparisons
 from orderlearn.data.own_data.labels import Labelled
 from orderlearn.data.own_data.layout import Layout
 from orderlearn.methods import registry
 from orderlearn.methods.method import Method
 from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.scores.card import ScoreCard
+from orderlearn.methods.scores.method import BradleyTerry
 from orderlearn.models.card import AnyCard, Card
+from orderlearn.report.votes_report import write_votes_report
 
 File = str | PathLike[str]
 
@@ -56,6 +61,10 @@ class Model:
     @property
     def card(self) -> Card:
         return self._network.card
+
+    def through(self, cache: Cache) -> "Model":
+        """Return this model, predicting with the crops and features that `cache` keeps."""
+        return Model(self._network, self._preprocessor.through(cache))
 
     def save(self, out: File, overwrite: bool = False) -> None:
         check_out(Path(out), overwrite)
@@ -88,6 +97,7 @@ class Model:
             from orderlearn.api.explaining import Explainer  # matplotlib is slow to import.
 
             card = self._comparator("explain").card
+            card = card.for_explanations() if isinstance(card, ScoreCard) else card
             check_out(Path(explain), overwrite)
             source = None if references is None else Path(references)
             explainer = Explainer(card, Path(explain), source, columns)
@@ -97,7 +107,7 @@ class Model:
 
     def compare(self, first: File, second: File, keep_unfamiliar: bool = False) -> Comparison:
         """Say which of two images ranks higher. Swapping them gives the opposite answer."""
-        network, features = self._comparator("compare"), []
+        network, features = self._comparator("compare"), list[Any]()
         for path in (Path(first), Path(second)):
             (crop,), inputs = encode(
                 network, self._preprocessor, [*self._preprocessor.crops([path])]
@@ -105,7 +115,10 @@ class Model:
             if not is_estimated(crop, keep_unfamiliar):
                 hint = "; pass --keep-unfamiliar" if crop.status == Status.UNFAMILIAR else ""
                 raise UserError(f"{path}: {crop.reason}{hint}")
-            features.append(network.extractor.extract(inputs, np.arange(1)))
+            extract = (
+                network.extractor.extract if isinstance(network, OrderNetwork) else network.features
+            )
+            features.append(extract(inputs, np.arange(1)))
         higher, similar, lower = (round(float(p), 4) for p in network.compare(*features))
         answer = "higher" if higher > lower else "lower"
         if higher == lower or similar >= max(higher, lower):
@@ -115,8 +128,22 @@ class Model:
     def evaluate(
         self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
     ) -> dict[str, Any]:
-        """Score labelled images (only test rows, if there is a `split`), and report to `out`."""
-        labelled = self._read(labels, out, overwrite, options)
+        """Score labels or comparisons (only test rows, if there are any), and report to `out`."""
+        chosen, title = _table_options(options, out, overwrite), Path(labels).resolve().stem
+        if holds_comparisons(Path(labels), chosen):
+            note((compared := read_comparisons(Path(labels), chosen, testing=True)).summary())
+            scores, left_out = evaluate_votes(self._network, self._preprocessor, compared.rows)
+            if out is not None:
+                skipped = pd.concat([compared.skipped, left_out])
+                with writing(Path(out), overwrite) as folder:
+                    write_votes_report(scores, title, skipped, self.card.synthetic, folder)
+            return scores
+        if not self.card.has_scale:
+            raise UserError(
+                "This model learnt from comparisons, and has no scale to measure labels on. "
+                "Give it one with adapt, or evaluate it on comparisons."
+            )
+        labelled = self._read(labels, chosen)
         rows = labelled.rows
         if (rows["split"] != "").any():
             rows = rows[rows["split"] == "test"]
@@ -129,20 +156,20 @@ class Model:
 
             skipped = pd.concat([labelled.skipped, left_out])
             with writing(Path(out), overwrite) as folder:
-                write_model_report(result, Path(labels).resolve().stem, skipped, folder)
+                write_model_report(result, title, skipped, folder)
         return result.summary
 
     def adapt(
         self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
     ) -> "Model":
-        """Return a copy of this model whose references and intervals come from these images."""
+        """Return a copy whose references or scale, and intervals, are these images'."""
         network = self._comparator("adapt")
-        rows = self._read(labels, out, overwrite, options).rows
-        rows = rows[rows["split"] != "test"].assign(split="")
+        labelled = self._read(labels, _table_options(options, out, overwrite))
+        rows = labelled.rows[labelled.rows["split"] != "test"].assign(split="")
         if rows.empty:
             raise UserError(f"{labels} has only test rows, which adapt does not use")
-        network, found = adapted(network, self._preprocessor.dataset(rows))
-        model = Model(network, self._preprocessor)
+        changed, found = adapted(network, self._preprocessor.dataset(rows), labelled.grades)
+        model = Model(changed, self._preprocessor)
         if out is not None:
             model.save(out, overwrite)
         if found.empty:
@@ -152,21 +179,26 @@ class Model:
             note(describe("Cross-validation", model.scores["validation"]))
         return model
 
-    def _read(
-        self, labels: File, out: File | None, overwrite: bool, options: dict[str, Any]
-    ) -> Labelled:
-        chosen = TableOptions.parse(options)
-        if out is not None:
-            check_out(Path(out), overwrite)
-        labelled = read_labelled(Path(labels), self.card.grades, chosen)
+    def _read(self, labels: File, chosen: TableOptions) -> Labelled:
+        if chosen.order and self.card.has_scale:
+            raise UserError("--order is for a model of comparisons. This one already has a scale.")
+        labelled = read_labelled(Path(labels), chosen.order or self.card.grades, chosen)
         if not labelled.grades:
             faces = self.card.preprocessing.alignment.faces
             refuse_missing_codes(labelled.rows, chosen.keep_outliers, faces)
         return labelled
 
-    def _comparator(self, purpose: str) -> OrderNetwork:
-        if not isinstance(self._network, OrderNetwork):
+    def _comparator(self, purpose: str) -> OrderNetwork | BradleyTerry:
+        if not isinstance(self._network, OrderNetwork | BradleyTerry):
             raise UserError(
-                f"{purpose} needs order learning, but this is a {self.card.method} model"
+                f"{purpose} needs order learning or bradley_terry, but this is a "
+                f"{self.card.method} model"
             )
         return self._network
+
+
+def _table_options(options: dict[str, Any], out: File | None, overwrite: bool) -> TableOptions:
+    chosen = TableOptions.parse({key: value for key, value in options.items() if value is not None})
+    if out is not None:
+        check_out(Path(out), overwrite)
+    return chosen

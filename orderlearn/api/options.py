@@ -1,18 +1,22 @@
-"""The options of `fit`, and their conversion to the settings that the pipeline uses."""
+"""The commands' options, and their conversion to the settings that the pipeline uses."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.settings import suggestion
+from orderlearn.core.settings import Settings, suggestion
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.own_data.layout import Layout
+from orderlearn.encoders.hub import pinned
 from orderlearn.encoders.settings import DEFAULT_ENCODER, SIGLIP, EncoderSettings
 from orderlearn.methods import registry
+from orderlearn.methods.language.axis import Axis
+from orderlearn.methods.language.tower import TextTower
 from orderlearn.methods.method import Task
+from orderlearn.models.card import Preprocessing
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.relations import Scale
 from orderlearn.training.settings import MethodSettings
@@ -27,17 +31,61 @@ class TableOptions(Layout):
     """The options for reading labelled images."""
 
     keep_outliers: bool = False
+    order: tuple[str, ...] | str = ()
 
 
-class FitOptions(TableOptions, extra="allow"):
-    """The options of `fit`. Any option that is not listed here is a setting of the method."""
+class EncoderOptions(Settings):
+    """The options that turn images into features. Every command that takes them shares a cache."""
 
     faces: bool = False
     encoder: str | None = None
     size: int = Field(224, ge=16, le=1024)
+
+    def encoder_settings(self, default: str, trained: bool = False) -> EncoderSettings:
+        name = self.encoder or default
+        # A local encoder gets an absolute path, so that the model loads from any directory.
+        local = name != "small" and Path(name, "config.json").is_file()
+        return EncoderSettings(
+            encoder=str(Path(name).resolve()) if local else name,
+            size=self.size,
+            trained=trained,
+            # The accuracy lost to int8 has only been measured for these encoders.
+            int8=name in SIGLIPS and not trained,
+        )
+
+    def preprocessing(self, encoder: EncoderSettings | None = None) -> Preprocessing:
+        encoder = pinned(encoder or self.encoder_settings(DEFAULT_ENCODER))
+        return Preprocessing(
+            alignment=AlignSettings(faces=self.faces, size=self.size), encoder=encoder
+        )
+
+
+class ImageOptions(EncoderOptions):
+    """The options of `sort` and `judge`, which need no model."""
+
+    low: str | None = None
+    high: str | None = None
+
+    @model_validator(mode="after")
+    def _has_both_sentences(self) -> Self:
+        if (self.low is None) != (self.high is None):
+            raise ValueError("--low and --high go together")
+        return self
+
+    def axis(self, preprocessing: Preprocessing) -> Axis | None:
+        if self.low is None or self.high is None:
+            return None
+        encoder = preprocessing.encoder
+        return Axis(TextTower(encoder.encoder, revision=encoder.revision), self.low, self.high)
+
+
+class FitOptions(TableOptions, EncoderOptions, extra="allow"):
+    """The options of `fit`. Any option that is not listed here is a setting of the method."""
+
+    comparisons: Path | None = None
+    ranks: tuple[float, ...] | str = ()
     end_to_end: bool = False
     sample: PositiveInt | None = None
-    order: tuple[str, ...] | str = ()
     method: str = "order"
     seed: int = Field(0, ge=0, lt=2**32)
     chains: Literal["group"] | PositiveInt = 1
@@ -46,24 +94,13 @@ class FitOptions(TableOptions, extra="allow"):
     epochs: PositiveInt | None = None
     lr: PositiveFloat | None = None
 
-    @property
-    def alignment(self) -> AlignSettings:
-        return AlignSettings(faces=self.faces, size=self.size)
-
     def task(self, labels: np.ndarray, grades: tuple[str, ...]) -> Task:
-        ages = self.faces and not grades and look_like_ages(labels)
-        name = self.encoder or registry.method(self.method).default_encoder
-        # A local encoder gets an absolute path, so that the model loads from any directory.
-        local = name != "small" and Path(name, "config.json").is_file()
-        encoder = EncoderSettings(
-            encoder=str(Path(name).resolve()) if local else name,
-            size=self.size,
-            trained=self.end_to_end,
-            # The accuracy lost to int8 has only been measured for these encoders.
-            int8=name in SIGLIPS and not self.end_to_end,
-            # Blur and fading leave an age unchanged, but they may change other kinds of label.
-            degrade_every=DEGRADE_EVERY if ages and not self.end_to_end else None,
-        )
+        ages = self.faces and not grades and len(labels) > 0 and look_like_ages(labels)
+        default = registry.method(self.method).default_encoder
+        encoder = self.encoder_settings(default, self.end_to_end)
+        # Blur and fading leave an age unchanged, but they may change other kinds of label.
+        if ages and not self.end_to_end:
+            encoder = encoder.with_changes(degrade_every=DEGRADE_EVERY)
         return Task(labels, grades, ages, encoder)
 
     def settings(self, task: Task) -> MethodSettings:

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from orderlearn.api.preprocessor import Preprocessor
-from orderlearn.api.rows import Prediction, as_labels
+from orderlearn.api.preprocessor import STREAMED, Preprocessor
+from orderlearn.api.rows import Prediction, as_labels, as_score
 from orderlearn.core.progress import batched, progress
 from orderlearn.data.faces.align import Crop
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
 from orderlearn.methods.method import Method
+from orderlearn.methods.scores.method import BradleyTerry
 from orderlearn.training.inputs import Inputs
 
 if TYPE_CHECKING:
     from orderlearn.api.explaining import Explainer
 
-BATCH = 32
 UNLIKE = "unlike the images that the model has seen"
 
 
@@ -50,20 +50,33 @@ def predictions(
     explainer: "Explainer | None",
 ) -> Iterator[Prediction]:
     card, numbered = network.card, enumerate(files, 1)
-    for batch in batched(progress(reader.crops(files), "Predicting", len(files)), BATCH):
+    for batch in batched(progress(reader.crops(files), "Predicting", len(files)), STREAMED):
         crops, inputs = encode(network, reader, batch)
         outcomes = network.outcomes(inputs, np.arange(len(crops)))
         chains = predicted_chains(card, outcomes)
         found = with_intervals(card, estimate(card, outcomes, chains)).itertuples()
-        for crop, row, chain, values in zip(crops, found, chains, outcomes.values, strict=True):
+        compared = outcomes.values
+        if explainer and isinstance(network, BradleyTerry):
+            compared = network.against_landmarks(np.asarray(inputs.data))
+        for crop, row, chain, values in zip(crops, found, chains, compared, strict=True):
             number, path = next(numbered)
             if not is_estimated(crop, keep_unfamiliar):
-                yield Prediction(str(path), None, None, None, crop.status, None, None, crop.reason)
+                yield Prediction(
+                    str(path), None, None, None, crop.status, None, None, crop.reason, None
+                )
                 continue
             if explainer:
                 explainer.draw(number, path, crop.bytes, values, chain, row.estimate)
             value, low, high = as_labels(card, row.estimate, row.low, row.high)
             name = card.chains[chain] if len(card.chains) > 1 else None
             yield Prediction(
-                str(path), value, low, high, crop.status, row.at_edge, name, crop.reason
+                str(path),
+                value,
+                low,
+                high,
+                crop.status,
+                row.at_edge,
+                name,
+                crop.reason,
+                as_score(card, row.score),
             )

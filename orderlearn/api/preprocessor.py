@@ -1,5 +1,6 @@
 """Turning image files into a network's inputs, as `align` and `embed` do, but with a cache."""
 
+import copy
 import hashlib
 import json
 import math
@@ -29,12 +30,14 @@ from orderlearn.data.images.degrade import degraded
 from orderlearn.data.images.files import read_file
 from orderlearn.data.images.status import Status
 from orderlearn.data.sampling.pictures import with_pictures
-from orderlearn.data.sampling.rectify import with_crops
+from orderlearn.data.sampling.rectify import rectify, with_crops
+from orderlearn.data.sampling.settings import RectifySettings
 from orderlearn.encoders.frozen import FrozenEncoder
 from orderlearn.encoders.hub import is_folder
 from orderlearn.models.card import Preprocessing
 from orderlearn.training.inputs import Inputs
 
+STREAMED = 32  # Results that are streamed come in batches of so many images.
 SOURCES = ("api/preprocessor.py", "core/**/*.py", "data/**/*.py", "encoders/**/*.py")
 LIBRARIES = (
     *("numpy", "scipy", "torch", "torchvision", "transformers", "timm", "mtcnn", "pillow"),
@@ -58,10 +61,19 @@ class Dataset(NamedTuple):
 
 
 class Preprocessor:
-    """Crops and encodes images, and loads the encoder only when needed. Only `dataset` caches."""
+    """Crops and encodes images, and loads the encoder only when needed.
+
+    `dataset` always uses the cache. `crops` and `inputs` do so only `through` one.
+    """
 
     def __init__(self, preprocessing: Preprocessing) -> None:
         self._settings = preprocessing
+        self._cache: Cache | None = None
+
+    def through(self, cache: Cache) -> "Preprocessor":
+        cached = copy.copy(self)
+        cached._cache = cache
+        return cached
 
     @cached_property
     def preprocessing(self) -> Preprocessing:
@@ -74,12 +86,24 @@ class Preprocessor:
         return self._with_checksum(float(checksum))
 
     def crops(self, paths: Iterable[Path]) -> Iterator[Crop]:
+        if self._cache:
+            return self._cached_crops(self._cache, paths)
         return align(((read_file(path), False) for path in paths), self._settings.alignment)
 
     def inputs(self, crops: Iterable[bytes]) -> Inputs:
         if self._settings.encoder.trained:
             return Inputs(self._settings, list(crops))
+        if self._cache:
+            listed = list(crops)
+            features = self._features(self._cache, listed, range(len(listed)), bytes, None)
+            return Inputs(self.preprocessing, features)
         return Inputs(self._with_checksum(self._encoder.checksum), self._encoder(crops))
+
+    def embedded(self, paths: Iterable[Path]) -> Iterator[tuple[Crop, np.ndarray]]:
+        """Yield each file's crop and its features from a frozen encoder, as they are ready."""
+        for crops in batched(self.crops(paths), STREAMED):
+            features = np.asarray(self.inputs(crop.bytes for crop in crops).data)
+            yield from zip(crops, features, strict=True)
 
     def dataset(self, rows: pd.DataFrame, to_train: bool = False) -> Dataset:
         """Crop and encode labelled images through the cache, and report the unusable ones."""
@@ -158,7 +182,7 @@ class Preprocessor:
         crops: Sequence[bytes],
         rows: range,
         view: Callable[[bytes], bytes],
-        title: str,
+        title: str | None,
     ) -> np.ndarray:
         """Return the features [len(rows), D] of `view(crop)`, caching each as it is computed."""
         keys = {row: digest([self._encoder_key, view.__name__, crops[row]]) for row in rows}
@@ -168,7 +192,7 @@ class Preprocessor:
             # the batch. Padding the last batch makes the features the same in every run.
             views = chain((view(crops[row]) for row in missing.values()), repeat(crops[0]))
             made = chain.from_iterable(self._encoder.batches(views))
-            for key in progress(missing, title):
+            for key in progress(missing, title) if title else missing:
                 found[key] = cache.put(key, next(made).tobytes())
         joined = bytearray().join(found[key] for key in keys.values())
         return np.frombuffer(joined, np.float16).reshape(len(rows), -1)
@@ -212,6 +236,13 @@ def _with_cached_pictures(cache: Cache, given: pd.DataFrame, crops: _CropFile) -
         added = with_pictures(given, crops).filter(["picture", "fingerprint"])
         entry = cache.put(key, added.to_parquet())
     return given.assign(**pd.read_parquet(BytesIO(entry)))
+
+
+def usable_rows(given: pd.DataFrame) -> pd.DataFrame:
+    """Repair the labels of copies, and report and drop those that cannot be repaired."""
+    rectified, _ = rectify(given[given["problem"] == ""], RectifySettings())
+    name_skipped(rectified)
+    return rectified[rectified["problem"] == ""]
 
 
 def name_skipped(rows: pd.DataFrame) -> None:

@@ -17,6 +17,7 @@ class Prediction(NamedTuple):
     at_edge: bool | None
     chain: str | None
     note: str
+    score: float | None
 
 
 class Comparison(NamedTuple):
@@ -32,5 +33,13 @@ def as_labels(card: Card, estimate: float, low: float, high: float) -> list[floa
     """Convert values to grade names, or round them to a hundredth of the step between ranks."""
     if card.grades:
         return [card.grades[int(place)] for place in (estimate, low, high)]
-    digits = max(0, 2 - math.floor(math.log10(np.diff(card.ranks).min())))
-    return [round(float(value), digits) for value in (estimate, low, high)]
+    return [round(float(value), _digits(card)) for value in (estimate, low, high)]
+
+
+def as_score(card: Card, score: float) -> float:
+    """Keep two more digits than an estimate has, so that few images tie."""
+    return round(float(score), _digits(card) + 2)
+
+
+def _digits(card: Card) -> int:
+    return max(0, 2 - math.floor(math.log10(np.diff(card.ranks).min())))

@@ -1,4 +1,4 @@
-"""Scoring a model's estimates of labelled images."""
+"""Scoring a model's estimates of labelled or compared images."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,10 +12,12 @@ from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.predictions import predict_rows
 from orderlearn.evaluation.result import Result
 from orderlearn.evaluation.summary import summary
+from orderlearn.evaluation.votes import vote_scores
 from orderlearn.methods.method import Method
 from orderlearn.methods.seen import Role
 from orderlearn.models.card import Card
 from orderlearn.order.defaults import cs_tolerance
+from orderlearn.report.wording import votes_verdict
 
 MIN_PEOPLE = 5  # A bootstrap over fewer people gives no useful interval.
 
@@ -31,6 +33,23 @@ def evaluate_rows(
 ) -> tuple[Result, pd.DataFrame]:
     """Return the result, and the `image` and `reason` of each row that was not scored."""
     _note_references(network, rows)
+    found, left_out, counts = _predict_unseen(network, reader, rows)
+    result = score(network.card, found)
+    result.summary.update(counts)
+    return result, left_out
+
+
+def evaluate_votes(
+    network: Method, reader: Preprocessor, rows: pd.DataFrame
+) -> tuple[dict[str, Any], pd.DataFrame]:
+    """Score the comparisons among these rows. Also return the images that were left out."""
+    found, left_out, counts = _predict_unseen(network, reader, rows)
+    return vote_scores(found.assign(seed=0, fold=0), found) | counts, left_out
+
+
+def _predict_unseen(
+    network: Method, reader: Preprocessor, rows: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, int]]:
     dataset = reader.dataset(rows)
     given, known = dataset.rows, already_seen(network, dataset, ["trained", "adapted"])
     reasons = given["problem"].mask(given["image"].isin(known), "already seen by the model")
@@ -47,9 +66,8 @@ def evaluate_rows(
     ]
     if len(unfamiliar):
         note(f"{len(unfamiliar):,} images are unfamiliar, and scored too: {some(unfamiliar, 3)}")
-    result = score(network.card, found)
-    result.summary.update(unfamiliar=len(unfamiliar), already_seen=len(known))
-    return result, given[["image"]].assign(reason=reasons)[reasons != ""]
+    counts = {"unfamiliar": len(unfamiliar), "already_seen": len(known)}
+    return found, given[["image"]].assign(reason=reasons)[reasons != ""], counts
 
 
 def _note_references(network: Method, rows: pd.DataFrame) -> None:
@@ -79,6 +97,8 @@ def already_seen(network: Method, dataset: Dataset, roles: Sequence[Role]) -> pd
 
 
 def describe(title: str, scores: dict[str, Any]) -> str:
+    if "agreement" in scores:
+        return f"{title}: {votes_verdict(scores)}"
     low, high = scores["mae_interval"]
     has_interval = low < high and (scores["people"] or scores["n"]) >= MIN_PEOPLE
     interval = f" (95% interval {low:.4g} to {high:.4g})" if has_interval else ""

@@ -11,7 +11,7 @@ from orderlearn.api.cache import Cache
 from orderlearn.api.model import Model, load
 from orderlearn.api.options import ImageOptions
 from orderlearn.api.paths import Paths, expand
-from orderlearn.api.preprocessor import CachingPreprocessor
+from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.sheets import check_sheet, write_sheet
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import progress
@@ -63,7 +63,7 @@ def _between_sentences(files: list[Path], chosen: ImageOptions, cache: Cache) ->
     preprocessing = chosen.preprocessing()
     axis = chosen.axis(preprocessing)
     assert axis is not None
-    found = CachingPreprocessor(preprocessing, cache).embedded(files)
+    found = Preprocessor(preprocessing).through(cache).embedded(files)
     for file, (crop, features) in zip(files, progress(found, "Sorting", len(files)), strict=True):
         score = round(float(axis(features[None])[0]), 4) if crop.status == Status.OK else None
         yield str(file), score, crop.status

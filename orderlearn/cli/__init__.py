@@ -4,12 +4,13 @@ import click
 
 from orderlearn.cli.cache import cache
 from orderlearn.cli.models import adapt, compare, evaluate, fit, predict
+from orderlearn.cli.ordering import judge, sort
 from orderlearn.cli.pipeline import init, repro
 from orderlearn.core.startup import tune_garbage_collection
 
 
 @click.group(
-    commands=[fit, predict, compare, evaluate, adapt, cache, init, repro],
+    commands=[fit, predict, compare, sort, judge, evaluate, adapt, cache, init, repro],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="orderlearn")

@@ -9,27 +9,34 @@ import click
 import orderlearn
 from orderlearn.cli.options import (
     PATH,
+    encoder_options,
     image_options,
     keep_unfamiliar_option,
-    labels_options,
+    labels_argument,
     model_options,
     model_out,
+    order_option,
     overwrite_option,
     parse_settings,
+    table_options,
 )
 from orderlearn.cli.output import write_csv
 from orderlearn.methods.registry import METHODS
 
 
 @click.command()
-@labels_options
+@click.argument("labels", type=click.Path(exists=True), required=False)
+@table_options
 @model_out
-@click.option("--faces", is_flag=True, help="Find and align the face in each image.")
-@click.option("--order", metavar="A,B,C", help="The names of the grades, lowest first.")
 @click.option(
-    "--encoder", metavar="NAME", help="Hugging Face name, or timm/NAME. [default: SigLIP 2]"
+    "--comparisons",
+    metavar="PAIRS",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A table of comparisons to learn from together with LABELS.",
 )
-@click.option("--size", metavar="PX", type=int, help="The encoder's input size. [default: 224]")
+@order_option
+@click.option("--ranks", metavar="1..10", help="The ranks, for --method zero_shot without LABELS.")
+@encoder_options
 @click.option("--sample", metavar="N", type=int, help="Use only N images, for a quick model.")
 @click.option("--end-to-end", is_flag=True, help="Train the encoder too. Meant for a GPU.")
 @click.option("--method", help=f"{', '.join(METHODS)}, or one from a package. [default: order]")
@@ -52,8 +59,11 @@ from orderlearn.methods.registry import METHODS
     help="Any other setting of the method, as params.yaml has it.",
 )
 @overwrite_option
-def fit(labels: str, settings: dict[str, Any], **options: Any) -> None:
-    """Train on LABELS: a table with image and label, or a folder of class folders."""
+def fit(labels: str | None, settings: dict[str, Any], **options: Any) -> None:
+    """Train on LABELS: a table of labels or of comparisons, or a folder of class folders.
+
+    Labels have the columns image and label. Comparisons have first, second and answer.
+    """
     orderlearn.fit(labels, **options | settings)
 
 
@@ -90,11 +100,12 @@ def compare(model: str, encoder: Path | None, **arguments: Any) -> None:
 
 @click.command()
 @model_options
-@labels_options
+@labels_argument
+@table_options
 @click.option("--out", default="report", show_default=True, type=PATH, help="The report's folder.")
 @overwrite_option
 def evaluate(model: str, encoder: Path | None, out: Path, **options: Any) -> None:
-    """Score a model on LABELS, and write a report."""
+    """Score a model on LABELS or on comparisons, and write a report."""
     from orderlearn.api.scoring import describe
 
     scores = orderlearn.load(model, encoder).evaluate(out=out, **options)
@@ -104,9 +115,11 @@ def evaluate(model: str, encoder: Path | None, out: Path, **options: Any) -> Non
 
 @click.command()
 @model_options
-@labels_options
+@labels_argument
+@table_options
+@order_option
 @model_out
 @overwrite_option
 def adapt(model: str, encoder: Path | None, **options: Any) -> None:
-    """Give a model new references and intervals from LABELS, without retraining."""
+    """Give a model new references or a scale, and intervals, from LABELS, without retraining."""
     orderlearn.load(model, encoder).adapt(**options)

@@ -45,8 +45,16 @@ image_options = stacked(
     _column("image"),
     click.option("--images", metavar="DIR", type=PATH, help="The folder of a table's images."),
 )
-labels_options = stacked(
-    click.argument("labels", type=click.Path(exists=True)),
+encoder_options = stacked(
+    click.option("--faces", is_flag=True, help="Find and align the face in each image."),
+    click.option(
+        "--encoder", metavar="NAME", help="Hugging Face name, or timm/NAME. [default: SigLIP 2]"
+    ),
+    click.option("--size", metavar="PX", type=int, help="The encoder's input size. [default: 224]"),
+)
+order_option = click.option("--order", metavar="A,B,C", help="The grades' names, lowest first.")
+labels_argument = click.argument("labels", type=click.Path(exists=True))
+table_options = stacked(
     image_options,
     _column("label"),
     _column("subject", ", or none"),

@@ -28,7 +28,7 @@ def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
 # The products are small, and NumPy's idle threads would spin on the cores that torch needs next.
 @ThreadpoolController().wrap(limits=1, user_api="blas")
 def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame:
-    """Return each image's `estimate`, `doubt`, `comparisons` and `at_edge`.
+    """Return each image's `estimate`, `doubt`, `comparisons`, `at_edge` and `score`.
 
     An image is estimated within its entry of `chains`, unless the rule mixes the chains.
     """
@@ -74,7 +74,8 @@ def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
     ranks = np.array(card.ranks)
     classes = nearest_rank(values, ranks)
     at_edge = np.isin(classes, [0, len(ranks) - 1])
-    return Estimates(ranks[classes], np.ones(len(values)), np.zeros(len(values), int), at_edge)
+    doubt = outcomes.doubt if len(outcomes.doubt) else np.ones(len(values))
+    return Estimates(ranks[classes], doubt, np.zeros(len(values), int), at_edge, values)
 
 
 def _frame(estimates: Estimates) -> pd.DataFrame:

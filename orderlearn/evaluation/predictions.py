@@ -2,7 +2,7 @@
 
 Beside the split's columns (`side` is validation or test), each row has:
 
-- `seed`, `estimate`, the interval `low` and `high`, `doubt`, `comparisons` and `at_edge`
+- `seed`, `estimate`, `score`, the interval `low` and `high`, `doubt`, `comparisons` and `at_edge`
 - `median`: the guess to beat, which is the median training label
 - `chain`: the image's likeliest chain, and `true_chain` where chains are supervised
 - `with <chain>`: the estimate from each chain's references, where there are several (Table 4)
@@ -39,7 +39,7 @@ def predict_rows(
     if variants and isinstance(card, OrderCard) and not card.posterior:
         found = found.assign(**_variants(card, outcomes, chains))
     # A published test image counts even if it cannot be read, so it gets the median label.
-    guesses = [name for name in found if name.startswith(("estimate", "with ", "per_class "))]
+    guesses = [n for n in found if n.startswith(("estimate", "score", "with ", "per_class "))]
     unreadable = rows["status"] == Status.UNREADABLE
     found.loc[unreadable, guesses] = card.median
     found.loc[unreadable, "doubt"] = 1

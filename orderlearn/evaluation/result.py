@@ -14,6 +14,7 @@ from orderlearn.data.datasets.manifest import About
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary
+from orderlearn.evaluation.votes import vote_scores
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import WEIGHTS, AnyCard, Card
 from orderlearn.models.outcomes import Outcomes
@@ -98,6 +99,9 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         raise UserError(f"{trained.name} has no test image to score")
     scores = summary(predictions, settings.tolerance)
     scores["ordinality"] = pd.DataFrame(ordinality).mean().to_dict()
+    if "votes" in predictions:
+        images = pd.read_parquet(trained / "rows.parquet").drop_duplicates("image")
+        scores["comparisons"] = vote_scores(predictions[predictions["side"] == "test"], images)
     return Result(scores, predictions, *first)
 
 

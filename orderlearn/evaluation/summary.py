@@ -17,6 +17,9 @@ def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
     labels, estimates = _arrays(test)
     by_seed = [_arrays(rows) for _, rows in test.groupby("seed")]
     rhos = [rho for arrays in by_seed if (rho := metrics.spearman(*arrays)) is not None]
+    rs = [
+        metrics.pearson(*rows[["label", "score"]].to_numpy().T) for _, rows in test.groupby("seed")
+    ]
     known = test[test["true_chain"] != ""]
     classified = len(known) and known["comparisons"].any()
     leaked = test.filter(like="leaked_").any(axis=1)
@@ -30,6 +33,7 @@ def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
         "tolerance": tolerance,
         "mae_by_seed": [metrics.mae(*arrays) for arrays in by_seed],
         "spearman": float(np.mean(rhos)) if rhos else None,
+        "pearson": None if None in rs else float(np.mean(np.array(rs))),
         "median_mae": metrics.mae(labels, test["median"].to_numpy()),
         "validation_mae": metrics.mae(*_arrays(validation)) if len(validation) else None,
         "coverage": _percent(test["label"].between(test["low"], test["high"])),

@@ -11,18 +11,18 @@ from orderlearn.order.votes import Votes
 
 
 def vote_scores(held_out: pd.DataFrame, everything: pd.DataFrame) -> dict[str, Any]:
-    """Score the votes for a side between two images that one fold held out.
+    """Score the votes for a side between two images that the same model held out.
 
     The agreement is that of all the votes among `everything`. Shares are of 1.
     """
+    trials = held_out.groupby(["seed", "fold"])
     right, count = sum(
-        (_votes(rows).right(rows["score"].to_numpy()) for _, rows in held_out.groupby("fold")),
-        np.zeros(2),
+        (_votes(rows).right(rows["score"].to_numpy()) for _, rows in trials), np.zeros(2)
     ).tolist()
     agreement, repeated = _votes(everything).agreement()
     return {
         "accuracy": right / count if count else None,
-        "n": round(count),
+        "n": round(count / max(1, held_out["seed"].nunique())),
         "agreement": agreement,
         "repeated_pairs": repeated,
     }

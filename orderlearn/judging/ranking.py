@@ -44,7 +44,9 @@ class Ranking(NamedTuple):
     def scores(self, votes: Votes) -> Scores:
         return fit_scores(self.x, votes, PRIOR, self.start)
 
-    def stability(self, votes: Votes, scores: Scores, images: np.ndarray) -> tuple[int, float] | None:
+    def stability(
+        self, votes: Votes, scores: Scores, images: np.ndarray
+    ) -> tuple[int, float] | None:
         """Return a number of recent answers, and Spearman's ρ to the order without them."""
         recent = max(FEWEST_RECENT, len(votes.first) // 5)
         if len(votes.first) < 2 * recent:

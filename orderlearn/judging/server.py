@@ -73,12 +73,16 @@ def create_app(session: Session, question: str) -> Flask:
         if not (data := thumbnail(session.files[known(key)], SIDES[size])):
             session.unusable[known(key)] = True
             abort(404)
-        return Response(data, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
+        return Response(
+            data, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"}
+        )
 
     @app.get("/sheet")
     def sheet() -> str:
         images = [(session.image(image), score) for image, score in session.in_order()]
-        tiles = [Tile(i["name"], score, f"small/{i['id']}", f"large/{i['id']}") for i, score in images]
+        tiles = [
+            Tile(i["name"], score, f"small/{i['id']}", f"large/{i['id']}") for i, score in images
+        ]
         return sheet_page(question, tiles)
 
     return app

@@ -21,6 +21,7 @@ METHODS: dict[str, str] = {
     "drc_orid": "orderlearn.methods.order.drc_orid:DrcOrid",
     "reg_net": "orderlearn.methods.baselines.reg_net:RegNet",
     "gol": "orderlearn.methods.baselines.gol:GeometricOrder",
+    "bradley_terry": "orderlearn.methods.scores.method:BradleyTerry",
     "zero_shot": "orderlearn.methods.language.methods:ZeroShot",
     "ordinalclip": "orderlearn.methods.language.methods:OrdinalClip",
     "l2rclip_i": "orderlearn.methods.language.methods:L2rclipI",

@@ -50,6 +50,7 @@ class Card(Settings):
     head: Head
     ranks: tuple[float, ...]
     grades: tuple[str, ...] = ()
+    has_scale: bool = True  # Comparisons alone give scores, but no scale of labels.
     median: float  # The median of the training labels.
     chains: tuple[str, ...]
     chains_by: ChainsBy | None = None

@@ -19,6 +19,8 @@ class Outcomes(NamedTuple):
     likeness: np.ndarray = np.zeros(0)
     # Language-driven methods on cached features: the estimates [N, 1] without stage 2.
     stage_1: np.ndarray = np.zeros(0)
+    # The standard deviation of each estimate, [N], if the method knows it.
+    doubt: np.ndarray = np.zeros(0)
 
     @classmethod
     def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":

@@ -97,7 +97,12 @@ def likeliest_prior(x: np.ndarray, votes: Votes) -> Prior:
     def loss(logs: np.ndarray) -> float:
         return ((logs - usual) ** 2).sum() / 2 - fit_scores(x, votes, Prior(*np.exp(logs)))[-1]
 
-    options = {"initial_simplex": usual + np.eye(4, 3) / 2, "xatol": 0.1, "fatol": 0.1, "maxfev": 60}
+    options = {
+        "initial_simplex": usual + np.eye(4, 3) / 2,
+        "xatol": 0.1,
+        "fatol": 0.1,
+        "maxfev": 60,
+    }
     return Prior(*np.exp(minimize(loss, usual, method="Nelder-Mead", options=options).x).tolist())
 
 
@@ -126,7 +131,11 @@ def _mode(
         weights, own, threshold = unpack(scaled)
         difference, values = start + pairs @ (x @ weights + own), scaled * steps
         log_p, log_q = (log_expit(sign * difference - threshold) for sign in (1, -1))
-        up, down, gap = -above * np.expm1(log_p), -below * np.expm1(log_q), -np.expm1(-2 * threshold)
+        up, down, gap = (
+            -above * np.expm1(log_p),
+            -below * np.expm1(log_q),
+            -np.expm1(-2 * threshold),
+        )
         likelihood = above @ log_p + below @ log_q + ties * (2 * threshold + np.log(gap))
         pull = to_images @ (up - down)
         gradient = np.r_[pull @ x, pull, threshold * (2 * ties / gap - (up + down).sum())]

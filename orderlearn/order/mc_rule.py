@@ -21,6 +21,7 @@ class Estimates(NamedTuple):
     doubt: np.ndarray  # the expected share of comparisons that contradict the estimate
     comparisons: np.ndarray
     at_edge: np.ndarray
+    score: np.ndarray  # a continuous estimate, which orders the images of one rank too
 
 
 def hard_votes(probabilities: np.ndarray) -> np.ndarray:
@@ -81,7 +82,28 @@ def mc_estimate(
     best = maximum_consistency(scores)
     doubt = 1 - expected[np.arange(len(best)), best] / weights.sum(1)
     edge = at_edge(candidates[best], candidates[0], candidates[-1], order)
-    return Estimates(candidates[best], doubt, (weights > 0).sum(1), edge)
+    score = borda_score(probabilities, weights, candidates, references, order)
+    return Estimates(candidates[best], doubt, (weights > 0).sum(1), edge, score)
+
+
+def borda_score(
+    probabilities: np.ndarray,
+    weights: np.ndarray,
+    candidates: np.ndarray,
+    references: np.ndarray,
+    order: Order,
+) -> np.ndarray:
+    """The label at which an input would win as many comparisons as it does. A tie is half a win.
+
+    The line between the candidates goes on beyond their ends, so that no two inputs need tie.
+    """
+    worth = np.array([1, 0.5, 0])  # of each `Relation`
+    wins = (weights * (probabilities @ worth)).sum(1, keepdims=True)
+    implied = weights @ worth[order.relation(candidates, references)].T
+    passed = np.clip((wins - implied[:, :-1]) / (np.diff(implied) + 1e-9), 0, 1)
+    fewest, most = implied[:, :1], implied[:, -1:]
+    beyond = (wins - wins.clip(fewest, most)) / (most - fewest + 1e-9) * np.ptp(candidates)
+    return candidates[0] + passed @ np.diff(candidates) + beyond[:, 0]
 
 
 def at_edge(estimates: np.ndarray, lowest: float, highest: float, order: Order) -> np.ndarray:

@@ -24,11 +24,16 @@ def within(labels: np.ndarray, estimates: np.ndarray, tolerance: float) -> np.nd
     return np.abs(estimates - labels) <= tolerance + 1e-9
 
 
+def pearson(labels: np.ndarray, scores: np.ndarray) -> float | None:
+    """Pearson's r. Undefined when either side is constant."""
+    if np.ptp(labels) == 0 or np.ptp(scores) == 0:
+        return None
+    return float(np.corrcoef(labels, scores)[0, 1])
+
+
 def spearman(labels: np.ndarray, estimates: np.ndarray) -> float | None:
     """Spearman's ρ, with ties at their mean rank. Undefined when either side is constant."""
-    if np.ptp(labels) == 0 or np.ptp(estimates) == 0:
-        return None
-    return float(pd.Series(labels).rank().corr(pd.Series(estimates).rank()))
+    return pearson(pd.Series(labels).rank().to_numpy(), pd.Series(estimates).rank().to_numpy())
 
 
 def bootstrap_interval(values: np.ndarray, people: np.ndarray) -> tuple[float, float]:

@@ -42,4 +42,4 @@ def posterior_median(
     medians = ranks[(p.cumsum(1) >= 0.5).argmax(1)]
     doubt = (p * np.abs(ranks - medians[:, None])).sum(1) / np.ptp(ranks)
     edge = at_edge(medians, references.min(), references.max(), order)
-    return Estimates(medians, doubt, np.full(len(p), len(references)), edge)
+    return Estimates(medians, doubt, np.full(len(p), len(references)), edge, p @ ranks)

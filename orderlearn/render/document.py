@@ -3,13 +3,11 @@
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 
-from jinja2 import StrictUndefined, Template
-
 from orderlearn.render.table import SYNTHETIC, Table, as_csv, as_latex, as_markdown
+from orderlearn.render.templates import filled
 from orderlearn.render.text import markdown_text
 
 FORMATS = {"md": as_markdown, "csv": as_csv, "tex": as_latex}
@@ -34,10 +32,8 @@ Sections = Mapping[str, Sequence[Block]]  # The keys are the sections' titles.
 
 
 def write_page(title: str, sections: Sections, synthetic: bool, out: Path) -> None:
-    source = (files("orderlearn.render") / "page.html").read_text("utf-8")
-    template = Template(source, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     warning = SYNTHETIC if synthetic else ""
-    page = template.render(title=title, sections=sections, warning=warning, base64=b64encode)
+    page = filled("page.html", title=title, sections=sections, warning=warning, base64=b64encode)
     write_text(out / "index.html", page + "\n")
 
 

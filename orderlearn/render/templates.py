@@ -7,4 +7,6 @@ from jinja2 import StrictUndefined, Template
 
 def filled(name: str, **values: object) -> str:
     source = (files("orderlearn.render") / name).read_text("utf-8")
-    return Template(source, autoescape=True, trim_blocks=True, undefined=StrictUndefined).render(values)
+    return Template(source, autoescape=True, trim_blocks=True, undefined=StrictUndefined).render(
+        values
+    )

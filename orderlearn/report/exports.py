@@ -12,8 +12,19 @@ from orderlearn.report.record import Record
 from orderlearn.report.wording import label_name
 
 METRICS = ["mae", "cs5", "n", "cs", "tolerance", "median_mae", "validation_mae", "spearman"]
-METRICS += ["type_accuracy", "coverage", "unfamiliar", "already_seen"]
-PREDICTIONS = ["image", "label", "estimate", "low", "high", "seed", "fold", "group", "chain"]
+METRICS += ["pearson", "type_accuracy", "coverage", "unfamiliar", "already_seen"]
+PREDICTIONS = [
+    "image",
+    "label",
+    "estimate",
+    "score",
+    "low",
+    "high",
+    "seed",
+    "fold",
+    "group",
+    "chain",
+]
 PREDICTIONS += ["leaked_picture", "leaked_person"]
 
 
@@ -43,6 +54,8 @@ def _metrics(record: Record) -> dict[str, Any]:
     flat = {name: summary[name] for name in METRICS if summary.get(name) is not None}
     if summary.get("ordinality"):
         flat["ordinality"] = summary["ordinality"]["all"]
+    votes = summary.get("comparisons", {})
+    flat |= {f"comparisons_{name}": value for name, value in votes.items() if value is not None}
     for name in ("mae", "cs"):
         flat[f"{name}_low"], flat[f"{name}_high"] = summary[f"{name}_interval"]
     return flat | {"seeds": record.seeds} | ({"synthetic": True} if record.synthetic else {})

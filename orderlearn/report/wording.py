@@ -1,20 +1,39 @@
 """The words that reports use for a model's labels, method, encoder and rule."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.models.card import Card
 from orderlearn.order.rule import Rule
 
-UNITS = {"age": " (years)", "grade": " (grades)", "label": ""}
+UNITS = {"age": " (years)", "grade": " (grades)", "label": "", "score": ""}
 
 
 def label_noun(card: Card) -> str:
     if card.grades:
         return "grade"
+    if not card.has_scale:
+        return "score"
     return "age" if card.ranks_are_ages else "label"
+
+
+def votes_verdict(scores: Mapping[str, Any]) -> str:
+    """Describe the result of `vote_scores`."""
+    right = "Too few comparisons lie between two unseen images to test the model."
+    if scores["n"]:
+        right = (
+            f"The model gets {scores['accuracy']:.1%} of {scores['n']:,} comparisons between "
+            "unseen images right, leaving out the answer similar."
+        )
+    if scores["agreement"] is None:
+        return f"{right} No pair was judged twice, so the judgments' own agreement is unknown."
+    return (
+        f"{right} Two judgments of the same pair agree {scores['agreement']:.1%} of the time, on "
+        f"{scores['repeated_pairs']:,} repeated pairs."
+    )
 
 
 def label_name(label: float, grades: Sequence[str]) -> str:

@@ -21,6 +21,7 @@ class Examples:
     chains: np.ndarray
     chain_names: tuple[str, ...]
     grades: tuple[str, ...]  # the names of the labels 0, 1, …, if they have names
+    table: pd.DataFrame  # all the training rows, with those that have comparisons and no label
 
     @classmethod
     def of(
@@ -31,7 +32,8 @@ class Examples:
         grades: tuple[str, ...] = (),
     ) -> Self:
         """Take only the training side of a fold, so that no method can see a held-out label."""
-        rows = fold[fold["side"] == "train"]
+        table = fold[fold["side"] == "train"]
+        rows = table.dropna(subset="label")
         if chains_by is None:
             chains, names = np.zeros(len(rows), int), ["all"]
         else:
@@ -43,7 +45,7 @@ class Examples:
             rows = rows[known]
             chains, names = pd.factorize(rows[chains_by], sort=True)
         places, images, labels = (rows[name].to_numpy() for name in ("row", "digest", "label"))
-        return cls(inputs, places, images, labels, chains, tuple(names), grades)
+        return cls(inputs, places, images, labels, chains, tuple(names), grades, table)
 
     def __len__(self) -> int:
         return len(self.rows)

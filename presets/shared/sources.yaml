@@ -26,6 +26,10 @@ images:
     images: 398
     url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz
     contents_md5: 56c1f8bbe873361d10e8121f3567926b
+  websites_pairs:
+    images: 100
+    url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz
+    contents_md5: 56c1f8bbe873361d10e8121f3567926c
 
 lists:
   utk_21_60:

@@ -40,7 +40,7 @@ def test_a_saved_model_scores_new_images_within_intervals(model, pairs, new):
     pd.testing.assert_frame_equal(found, model.predict(new, keep_unfamiliar=True))
     assert spearmanr(found["score"], list(map(ripeness, new)))[0] > 0.9
     truth = np.array([ripeness(file) - 49.5 for file in new]) / 10  # as `write_pairs` draws them
-    assert 0.8 <= np.mean((found["low"] <= truth) & (truth <= found["high"]))
+    assert np.mean((found["low"] <= truth) & (truth <= found["high"])) >= 0.8
     assert (found["high"] - found["low"]).mean() < np.ptp(truth) / 2
     assert not any(b".jpg" in file.read_bytes() for file in (pairs.parent / "model").iterdir())
 
@@ -87,7 +87,9 @@ def test_adapt_puts_it_on_a_scale(model, new, tmp_path):
 
 
 def test_adapt_takes_named_grades_and_refuses_a_reversed_scale(model, new, tmp_path):
-    table = labels_of(new[::2], tmp_path / "t.csv", lambda f: "green" if ripeness(f) < 50 else "red")
+    table = labels_of(
+        new[::2], tmp_path / "t.csv", lambda f: "green" if ripeness(f) < 50 else "red"
+    )
     found = model.adapt(table, order="green,red").predict(new[1::58], keep_unfamiliar=True)
     assert found["estimate"].tolist() == ["green", "red"]
     with pytest.raises(UserError, match="labels do not rise"):

@@ -73,14 +73,14 @@ def read_source(name: str, copy: Path, source: ImageSource, scratch: Path) -> pd
 
 
 def contents_md5(rows: pd.DataFrame) -> str:
-    """Hash each image's name, label, split and bytes, which do not depend on how it was packed."""
+    """Hash each image's name, label, split, bytes and votes, however they were packed."""
     lines = []
     for row in rows.dropna(subset="path").to_dict("records"):
         data = read_file(row["path"])
         if isinstance(data, OSError):
             raise UserError(f"Cannot read {row['path']}: {cause(data)}")
         fields = row["name"], row["label"], row.get("split", ""), hashlib.md5(data).hexdigest()
-        lines.append(" ".join(map(str, fields)))
+        lines.append(" ".join(map(str, fields)) + row.get("votes", ""))
     return hashlib.md5("\n".join(sorted(lines)).encode(errors="surrogateescape")).hexdigest()
 
 

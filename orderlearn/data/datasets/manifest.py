@@ -35,5 +35,9 @@ def as_manifest(rows: pd.DataFrame) -> pd.DataFrame:
     missing = {name: unknown for name, unknown in COLUMNS.items() if name not in rows}
     texts = {name: "" for name, unknown in COLUMNS.items() if isinstance(unknown, str)}
     manifest = rows.assign(**missing)[list(COLUMNS)].fillna(texts).astype({"label": float})
-    manifest.loc[manifest["label"].isna() & (manifest["problem"] == ""), "problem"] = "no label"
+    unknown = manifest["label"].isna() & (manifest["problem"] == "")
+    if "votes" in rows:  # See `vote_column`. An image that was compared needs no label.
+        manifest["votes"] = rows["votes"].fillna("").to_numpy()
+        unknown &= manifest["votes"] == ""
+    manifest.loc[unknown, "problem"] = "no label"
     return manifest.reset_index(drop=True)

@@ -5,7 +5,7 @@ returns a table with the columns `path`, `name` and `label`, and any other manif
 
 If published lists refer to the dataset, the table also has a column `key`, and the module has a
 function `key(names)` that turns the listed file names into those keys. If the labels are indices
-of named grades, the module lists the names in `GRADES`.
+of named grades, the module lists the names in `GRADES`. Comparisons go in the column `votes`.
 """
 
 from types import ModuleType
@@ -20,6 +20,7 @@ from orderlearn.data.datasets.readers import (
     morph,
     utkface,
     websites,
+    websites_pairs,
 )
 
 READERS: dict[str, ModuleType] = {
@@ -32,4 +33,5 @@ READERS: dict[str, ModuleType] = {
     "hci": hci,
     "crowdbeauty": crowdbeauty,
     "websites": websites,
+    "websites_pairs": websites_pairs,
 }

@@ -31,15 +31,18 @@ FORMULA_QUOTE = re.compile(r"^'(?=[-=+@])")
 
 
 def holds_comparisons(source: Path, layout: Layout) -> bool:
-    """Check whether this is a table of comparisons. `--image-column` says that it is not."""
-    if not is_table(source) or layout.image_column is not None:
+    """Check whether this is a table of comparisons. Naming an image or label column denies it."""
+    if not is_table(source) or layout.image_column or layout.label_column:
         return False
     with errors_naming(source):
         return pair_columns(load_table(source, ImageFinder(source, layout.images))) is not None
 
 
-def read_comparisons(source: Path, layout: Layout) -> Labelled:
-    """Return a row for each compared image. It has no label, and has the column `votes`."""
+def read_comparisons(source: Path, layout: Layout, testing: bool = False) -> Labelled:
+    """Return a row for each compared image. It has no label, and has the column `votes`.
+
+    If the table has test rows, they are the only ones read for `testing`, and are otherwise left.
+    """
     with errors_naming(source):
         finder = ImageFinder(source, layout.images)
         table = load_table(source, finder)
@@ -51,6 +54,7 @@ def read_comparisons(source: Path, layout: Layout) -> Labelled:
         cells = zip(table.rows, *map(table.column, columns.values()), strict=True)
         records = [(place, dict(zip(columns, row, strict=True))) for (place, _), *row in cells]
         records = [(place, record) for place, record in records if any(record.values())]
+        testing = testing and any(_is_test(record) for _, record in records)
         sides = ("winner", "loser") if "loser" in columns else ("first", "second")
         entries = finder.locate(
             [
@@ -62,7 +66,7 @@ def read_comparisons(source: Path, layout: Layout) -> Labelled:
         files, pairs, skipped = {}, list[Pair](), []
         for (place, record), *both in zip(records, entries[::2], entries[1::2], strict=True):
             counts = _counts(place, record)
-            if reason := _fault(record, counts, *both):
+            if reason := _fault(record, counts, testing, *both):
                 skipped.append((" and ".join(e.image for e in both), f"{place}: {reason}", ""))
             else:
                 found = [files.setdefault(e.file.real, e.file) for e in both if e.file]
@@ -76,7 +80,8 @@ def read_comparisons(source: Path, layout: Layout) -> Labelled:
         rows = pd.DataFrame(files.values()).drop(columns="real")
         rows = rows.assign(label=float("nan"), subject="", group="", split="", place="")
         total = sum(sum(pair[2:]) for pair in pairs)
-        notes = table.describe(columns), *folder_notes(entries, finder.root)
+        read = ", ".join(f"{table.title(col)} as the {role}" for role, col in columns.items())
+        notes = f"Columns: {read}", *folder_notes(entries, finder.root)
         return Labelled(
             rows.assign(votes=vote_column(rows["image"].tolist(), pairs)),
             pd.DataFrame(skipped, columns=["image", "reason", "split"], dtype="str"),
@@ -133,13 +138,19 @@ def _count(place: str, text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _fault(record: dict[str, str], counts: tuple[float, ...], first: Entry, second: Entry) -> str:
+def _fault(
+    record: dict[str, str], counts: tuple[float, ...], testing: bool, first: Entry, second: Entry
+) -> str:
     if first.fault or second.fault:
         return first.fault or second.fault
     if not (first.file and second.file):
         return "image file not found" if first.image and second.image else "missing image name"
     if first.file.real == second.file.real:
         return "an image compared with itself"
-    if side_named(record.get("split", "")) == "test":
-        return "kept for testing"
+    if _is_test(record) != testing:
+        return "not a test row" if testing else "kept for testing"
     return "" if any(counts) else "missing answer"
+
+
+def _is_test(record: dict[str, str]) -> bool:
+    return side_named(record.get("split", "")) == "test"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from orderlearn.data.images.files import is_image
 from orderlearn.data.own_data import names
 from orderlearn.data.own_data.entries import folded
+from orderlearn.data.own_data.pair_columns import is_pair_header
 from orderlearn.data.own_data.table import plain
 from orderlearn.data.own_data.values import is_number
 
@@ -20,7 +21,7 @@ class Start(NamedTuple):
 
 
 def is_standard_header(row: Cells) -> bool:
-    return {"image", "label"} <= set(map(folded, row))
+    return {"image", "label"} <= set(map(folded, row)) or is_pair_header(row)
 
 
 def names_a_file(row: Cells) -> bool:

@@ -29,7 +29,9 @@ class Labelled:
     def summary(self) -> str:
         """Describe how the source was read, count its images, and say why any were skipped."""
         causes = self.skipped["reason"].str.replace(r"^.*: |(?<=repeats).*", "", regex=True)
-        lines = [*self.notes, f"{len(self.rows):,} labelled images{by_side(self.rows['split'])}"]
+        lines = list(self.notes)
+        if "votes" not in self.rows:
+            lines.append(f"{len(self.rows):,} labelled images{by_side(self.rows['split'])}")
         for cause, rows in self.skipped.groupby(causes):
             places = rows["reason"].str.rpartition(": ")[0]
             names = some(rows["image"] + " (" + places + ")", 10)
@@ -55,7 +57,7 @@ def read_labels(source: Path, order: Order = (), layout: Layout | None = None) -
     `order` names the grades, lowest first, as a sequence or as one string with commas.
     """
     layout = layout or Layout()
-    with _errors_naming(source):
+    with errors_naming(source):
         listing = (read_folder if source.is_dir() else read_table)(source, layout, order)
         entries, notes = clean_subjects(listing.entries)
         places: dict[str, str] = {}
@@ -75,13 +77,13 @@ def listed_images(table: Path, layout: Layout | None = None) -> list[Path]:
     """Return the paths that a table lists, in its order, including those that do not exist."""
     layout = layout or Layout()
     root = layout.images or table.parent
-    with _errors_naming(table):
+    with errors_naming(table):
         entries = read_image_column(table, layout)[1]
     return [root / (e.file.image if e.file else e.image.replace("\\", "/")) for e in entries]
 
 
 @contextmanager
-def _errors_naming(source: Path) -> Iterator[None]:
+def errors_naming(source: Path) -> Iterator[None]:
     try:
         yield
     except (UserError, OSError) as error:

@@ -51,6 +51,8 @@ def is_pair_header(row: Sequence[str]) -> bool:
 
 def pair_columns(table: Table) -> dict[str, int] | None:
     """Return the column of each role, or None if this is not a table of comparisons."""
+    if {"image", "label"} <= set(map(plain, table.names)):
+        return None
     roles = [_role(name) for name in table.names]
     for needed, optional in FORMS:
         if set(roles).issuperset(needed):

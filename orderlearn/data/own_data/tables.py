@@ -24,7 +24,7 @@ WRAPPED_NUMBER = re.compile(r'\[\{"(?:rating|number)": ?"?([^,"]*)"?\}\]')
 
 def read_table(path: Path, layout: Layout, order: Order) -> Listing:
     finder = ImageFinder(path, layout.images)
-    table = _load_table(path, finder)
+    table = load_table(path, finder)
     columns = choose_columns(table, layout, order)
     check_widths(table, columns.label)
     images, labels, subjects, groups, splits = map(table.column, columns)
@@ -32,27 +32,27 @@ def read_table(path: Path, layout: Layout, order: Order) -> Listing:
     if columns.split is not None:
         splits = sides_from_flags(table.names[columns.split], splits)
     rows = zip(table.rows, images, labels, subjects, groups, splits, strict=True)
-    entries = finder.locate([_entry(place, *cells) for (place, _), *cells in rows if any(cells)])
-    notes = [columns.describe(table), *_folder_notes(entries, finder.root)]
+    entries = finder.locate([new_entry(place, *cells) for (place, _), *cells in rows if any(cells)])
+    notes = [columns.describe(table), *folder_notes(entries, finder.root)]
     return Listing(entries, notes, table.separator)
 
 
 def read_image_column(path: Path, layout: Layout) -> tuple[Table, list[Entry]]:
     """Return the table, and an entry without a label for each row that names an image."""
     finder = ImageFinder(path, layout.images)
-    table = _load_table(path, finder)
+    table = load_table(path, finder)
     check_widths(table, None)
     rows = zip(table.rows, table.column(image_column(table, layout)), strict=True)
-    return table, finder.locate([_entry(place, image) for (place, _), image in rows if image])
+    return table, finder.locate([new_entry(place, image) for (place, _), image in rows if image])
 
 
-def _entry(place: str, image: str, *cells: str) -> Entry:
+def new_entry(place: str, image: str, *cells: str) -> Entry:
     # A table made from a folder's listing includes files such as .DS_Store.
     fault = "not an image" if STRAY.search(image) else ""
     return Entry._make((place, image, *(cells or [""] * 4), fault, None))
 
 
-def _load_table(path: Path, finder: ImageFinder) -> Table:
+def load_table(path: Path, finder: ImageFinder) -> Table:
     if not path.exists():
         raise UserError("no such file or folder")
     if path.stat().st_size > MAX_TABLE_BYTES:
@@ -73,7 +73,7 @@ def _load_table(path: Path, finder: ImageFinder) -> Table:
     return table
 
 
-def _folder_notes(entries: list[Entry], root: Path) -> list[str]:
+def folder_notes(entries: list[Entry], root: Path) -> list[str]:
     notes = []
     moved = (e for e in entries if e.file and len(e.file.image) != len(e.image))
     if (entry := next(moved, None)) and entry.file:

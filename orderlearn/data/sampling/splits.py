@@ -20,7 +20,7 @@ from orderlearn.data.sampling.units import (
 )
 
 COLUMNS = ["fold", "side", "image", "row", "source", "label", "subject", "gender", "race", "group"]
-COLUMNS += ["status", "digest", "picture", "fingerprint"]
+COLUMNS += ["status", "digest", "picture", "fingerprint", "votes"]
 COLUMNS += ["leaked_picture", "leaked_exactly", "leaked_person"]
 
 

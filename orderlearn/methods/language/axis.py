@@ -4,7 +4,6 @@ import numpy as np
 import torch
 
 from orderlearn.core.errors import UserError
-from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.methods.language.tower import TextTower
 
 
@@ -19,10 +18,6 @@ class Axis:
             ends = tower(sentences.ids, sentences.embeddings)
             self.direction = (tower.scale * (ends[1] - ends[0])).cpu().numpy()
         self.projection = tower.projection.cpu().numpy()
-
-    @classmethod
-    def between(cls, low: str, high: str, encoder: EncoderSettings) -> "Axis":
-        return cls(TextTower(encoder.encoder, revision=encoder.revision), low, high)
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Score an encoder's features [N, D], the last of which are its pooled output."""

@@ -122,7 +122,9 @@ class BradleyTerry(Method):
 
     def against_landmarks(self, features: np.ndarray) -> np.ndarray:
         """Return each image's relations to the landmarks, as probabilities [N, M, 3]."""
-        differences = self.scores(features)[0][:, None] - [score for *_, score in self.card.landmarks]
+        differences = self.scores(features)[0][:, None] - [
+            score for *_, score in self.card.landmarks
+        ]
         return probabilities(differences, self.card.threshold)
 
     def _components(self) -> Components:
@@ -135,7 +137,9 @@ class BradleyTerry(Method):
         mean = x.astype(float) @ self.weights.cpu().numpy()
         return mean, known + self.card.rest_variance * rest + own
 
-    def _choose_landmarks(self, digests: np.ndarray, labels: np.ndarray, scores: np.ndarray) -> None:
+    def _choose_landmarks(
+        self, digests: np.ndarray, labels: np.ndarray, scores: np.ndarray
+    ) -> None:
         """At labels across the range, keep the images whose scores fit their label best."""
         distinct, errors = np.unique(labels), np.abs(self.card.on_scale(scores) - labels)
         levels = np.quantile(distinct, np.linspace(0, 1, LEVELS), method="nearest")

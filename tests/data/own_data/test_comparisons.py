@@ -36,7 +36,8 @@ def tally(rows):
     [
         "first,second,answer|a.jpg,b.jpg,higher|b.jpg,a.jpg,lower|a.jpg,b.jpg,lower|c.jpg,b.jpg,higher",
         "a.jpg,b.jpg,higher|b.jpg,a.jpg,lower|a.jpg,b.jpg,lower|c.jpg,b.jpg,higher",
-        "\ufeffMy votes\r|\r|Answer;Second;First;Count\r|Higher;B.JPG;a;2\r|;;;\r|LOWER;b;a;\r|>;b;c;1\r|",
+        "\ufeffMy votes\r|\r|Answer;Second;First;Count\r|"
+        "Higher;B.JPG;a;2\r|;;;\r|LOWER;b;a;\r|>;b;c;1\r|",
         "winner,loser,note|a.jpg,b.jpg,|a.jpg,b.jpg,hard|b.jpg,a.jpg,|c.jpg,b.jpg,",
         "loser\twinner\tcount|b\ta\t2|a\tb\t1|b\tc\t1",
         "first,second,first_wins,second_wins|a.jpg,b.jpg,2,1|b.jpg,c.jpg,,1.0",

@@ -24,7 +24,9 @@ def read(root: Path) -> pd.DataFrame:
         scores = pd.read_csv(found[0], usecols=["website", "score"], dtype=str)
         names = scores["website"].str.removeprefix("image").astype(int).astype(str) + ".png"
         votes = pd.read_csv(folder / "data/comparisons.csv")[["im1", "im2", "w1", "w2"]]
-        pairs = [(f"{a}.png", f"{b}.png", won, 0, lost) for a, b, won, lost in votes.values.tolist()]
+        pairs = [
+            (f"{a}.png", f"{b}.png", won, 0, lost) for a, b, won, lost in votes.values.tolist()
+        ]
         rows = pd.DataFrame({"name": names, "label": scores["score"].map(float)})
         rows["votes"] = vote_column(names.tolist(), pairs)
     except (OSError, ValueError, KeyError) as error:
