@@ -29,7 +29,7 @@ images:
   websites_pairs:
     images: 100
     url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz
-    contents_md5: 56c1f8bbe873361d10e8121f3567926c
+    contents_md5: ab8dc650f7f5add335d5fb815791b546
 
 lists:
   utk_21_60:
