@@ -31,8 +31,8 @@ from orderlearn.judging.server import create_app
 from orderlearn.judging.session import FEWEST_EMBEDDED, Session
 
 LOOPBACK = "127.0.0.1"
-# A table reads a backslash as a slash, and holds only UTF-8.
-UNWRITABLE = re.compile(r"[\\\ud800-\udfff]")
+# A table reads a backslash as a slash, drops the spaces around a cell, and holds only UTF-8.
+UNWRITABLE = re.compile(r"^\s|[\\\ud800-\udfff]")
 GROWTH = 1.25  # The components are found anew whenever the embedded images have grown so much.
 
 

@@ -11,10 +11,11 @@ from orderlearn.api.cache import Cache
 from orderlearn.api.model import Model, load
 from orderlearn.api.options import ImageOptions
 from orderlearn.api.paths import Paths, expand
+from orderlearn.api.predicting import UNLIKE
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.sheets import check_sheet, write_sheet
 from orderlearn.core.errors import UserError
-from orderlearn.core.progress import progress
+from orderlearn.core.progress import note, progress
 from orderlearn.data.images.status import Status
 from orderlearn.data.own_data.layout import Layout
 
@@ -53,6 +54,8 @@ def sort(
     order = pd.DataFrame(scored, columns=["image", "score", "status"]).astype({"score": float})
     order = order.sort_values("score", kind="stable", ignore_index=True)
     order.insert(0, "rank", order["score"].rank(method="first").astype("Int64"))
+    if count := (order["score"].isna() & (order["status"] == Status.UNFAMILIAR)).sum():
+        note(f"{count:,} images are {UNLIKE}. --keep-unfamiliar sorts them too.")
     if sheet is not None:
         title = "Sorted by a model" if model else f"From “{chosen.low}” to “{chosen.high}”"
         write_sheet(order, title, Path(sheet))

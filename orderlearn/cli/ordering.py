@@ -34,7 +34,8 @@ sentence_options = stacked(
 def sort(**options: Any) -> None:
     """Put images in order, by --model or from --low to --high. Writes CSV, lowest first."""
     order = orderlearn.sort(**options)
-    list(write_csv(order.astype(object).where(order.notna(), None).itertuples(index=False)))
+    rows = order.astype(object).where(order.notna(), None)
+    list(write_csv(rows.itertuples(index=False)))
     if order["score"].isna().all():
         raise orderlearn.UserError("No image got a score. The column `status` says why.")
 

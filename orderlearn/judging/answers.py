@@ -1,7 +1,5 @@
 """The table of comparisons that `judge` writes."""
 
-import csv
-import io
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +7,8 @@ from typing import NamedTuple
 from orderlearn.core.errors import UserError
 from orderlearn.core.files import atomic_write
 from orderlearn.data.own_data.comparisons import FORMULA_QUOTE
+from orderlearn.data.own_data.delimited import read_delimited
+from orderlearn.data.own_data.table import plain
 from orderlearn.order.votes import ANSWERS
 from orderlearn.render.text import csv_text
 
@@ -26,7 +26,7 @@ class AnswerFile:
     """
 
     def __init__(self, path: Path) -> None:
-        self.path, self.rows, self._text = path, list[Answer](), ""
+        self.path, self.rows, self._content = path, list[Answer](), b""
         self._refresh()
 
     def name_of(self, image: Path) -> str:
@@ -37,44 +37,44 @@ class AnswerFile:
 
     def add(self, answer: Answer) -> None:
         self._refresh()
-        start = self._text.removesuffix("\n") + "\n" if self.rows else csv_text([Answer._fields])
-        self._save([*self.rows, answer], start + csv_text([answer]))
+        self._save([*self.rows, answer])
 
     def undo(self, answer: Answer) -> None:
         """Remove the latest such answer, unless another tab has done so."""
         self._refresh()
         if answer in self.rows:
             latest = len(self.rows) - 1 - self.rows[::-1].index(answer)
-            rows = self.rows[:latest] + self.rows[latest + 1 :]
-            self._save(rows, csv_text([Answer._fields, *rows]))
+            self._save(self.rows[:latest] + self.rows[latest + 1 :])
 
-    def _save(self, rows: list[Answer], text: str) -> None:
+    def _save(self, rows: list[Answer]) -> None:
+        content = csv_text([Answer._fields, *rows]).encode()
         try:
             with atomic_write(self.path) as draft:
-                draft.write_bytes(text.encode())
+                draft.write_bytes(content)
         except OSError as error:
             raise UserError(f"Cannot write to {self.path}: {error.strerror}") from None
-        self.rows, self._text = rows, text
+        self.rows, self._content = rows, content
 
     def _refresh(self) -> None:
         try:
-            text = self.path.read_bytes().decode("utf-8-sig") if self.path.exists() else self._text
-            if text != self._text:
-                self.rows, self._text = _parse(text), text
-        except (OSError, ValueError, csv.Error) as error:
+            if self.path.exists() and (content := self.path.read_bytes()) != self._content:
+                self.rows, self._content = _read(self.path) if content.strip() else [], content
+        except (OSError, UserError) as error:
             raise UserError(
                 f"Cannot add to {self.path}: {error}. Mend it, or name another file with --out."
             ) from None
 
 
-def _parse(text: str) -> list[Answer]:
-    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
-    filled = ([FORMULA_QUOTE.sub("", cell) for cell in row] for row in reader if any(row))
-    if tuple(next(filled, Answer._fields)) != Answer._fields:
-        raise ValueError(f"its first line is not {','.join(Answer._fields)}")
+def _read(path: Path) -> list[Answer]:
+    """Read the table however a spreadsheet saved it, unless writing it again would lose a cell."""
+    table = read_delimited(path, lambda _: False)
+    top = next(filter(None, map(plain, path.read_text("utf-8-sig").splitlines())), "")
+    if top != "".join(Answer._fields):
+        raise UserError(f"its first line is not {','.join(Answer._fields)}")
     rows = []
-    for row in filled:
-        if len(row) != len(Answer._fields) or row[-1] not in ANSWERS:
-            raise ValueError(f"line {reader.line_num} is not two images and {'/'.join(ANSWERS)}")
-        rows.append(Answer(*row))
+    for place, row in table.rows:
+        cells = [FORMULA_QUOTE.sub("", cell) for cell in row if cell]
+        if len(cells) != len(Answer._fields) or plain(cells[-1]) not in ANSWERS:
+            raise UserError(f"{place} is not two images and {'/'.join(ANSWERS)}")
+        rows.append(Answer(cells[0], cells[1], plain(cells[2])))
     return rows

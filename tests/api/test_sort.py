@@ -1,15 +1,22 @@
 """`sort`, and `fit --method zero_shot` without labels."""
 
 import io
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+import torch
+import transformers
+from PIL import Image
 from click.testing import CliRunner
 from scipy.stats import spearmanr
 
 import orderlearn
 from orderlearn import UserError
 from orderlearn.cli import main
+from orderlearn.data.faces.align import align
+from orderlearn.data.faces.settings import AlignSettings
 from tests.support.votes import draw_fruit, ripeness
 
 SENTENCES = {"low": "a 1 year old person.", "high": "a 9 year old person."}
@@ -33,15 +40,25 @@ def test_the_command_prints_the_lowest_first_and_the_unreadable_last(graded, fil
     assert f"{files[0].name}: unreadable" in (tmp_path / "s.html").read_text("utf-8")
 
 
-def test_two_sentences_order_images_as_a_zero_shot_model_of_two_ranks_does(clip, files, tmp_path):
+def test_two_sentences_give_the_log_odds_of_the_stock_model(clip, files):
     options = {"encoder": clip, "size": 32}
     order = orderlearn.sort(files, **SENTENCES, **options)
-    swapped = orderlearn.sort(files, low=SENTENCES["high"], high=SENTENCES["low"], **options)
-    assert order["score"].tolist() == (-swapped["score"][::-1]).tolist()
-    sentence = {"template": "a {} year old person.", "context": ""}
-    orderlearn.fit(None, tmp_path / "m", method="zero_shot", order="1,9", **sentence, **options)
-    by_model = order.merge(orderlearn.sort(files, tmp_path / "m"), on="image")
-    assert spearmanr(by_model["score_x"], by_model["score_y"])[0] > 0.98
+    crops = align(((Path(i).read_bytes(), False) for i in order["image"]), AlignSettings(size=32))
+    pictures = [Image.open(io.BytesIO(crop.bytes)) for crop in crops]
+    processor = transformers.CLIPImageProcessor(do_resize=False, do_center_crop=False)
+    text = transformers.AutoTokenizer.from_pretrained(clip)(list(SENTENCES.values()))
+    found = transformers.CLIPModel.from_pretrained(clip)(
+        torch.tensor(text["input_ids"]), **processor(pictures, return_tensors="pt")
+    )
+    expected = found.logits_per_image.detach().diff()[:, 0].numpy()
+    np.testing.assert_allclose(order["score"], expected, atol=0.1 * np.ptp(expected))
+    assert order["score"].is_monotonic_increasing
+
+
+def test_sort_embeds_no_image_twice(graded, files, monkeypatch):
+    first = orderlearn.sort(files, graded)
+    monkeypatch.setattr("orderlearn.api.preprocessor.FrozenEncoder", None)
+    pd.testing.assert_frame_equal(orderlearn.sort(files, graded), first)
 
 
 def test_zero_shot_needs_only_the_ranks(clip, files, tmp_path):
@@ -60,6 +77,8 @@ def test_zero_shot_needs_only_the_ranks(clip, files, tmp_path):
         ({"method": "zero_shot"}, "--ranks .* or --order"),
         ({"method": "zero_shot", "ranks": "5..x"}, "--ranks"),
         ({"method": "zero_shot", "ranks": "3,3"}, "two different ranks"),
+        ({"method": "zero_shot", "order": "a,b,A"}, "'A' twice"),
+        ({"labels": "labels.csv", "ranks": "1..3"}, "without labels"),
     ],
 )
 def test_fit_without_labels_says_what_it_lacks(options, message):

@@ -9,6 +9,7 @@ ROWS = pd.DataFrame(
         "image": list("abcde"),
         "label": [20.0, 30, 40, 50, 60],
         "estimate": [20.0, 35, 34, 51, 50],
+        "score": [21.0, 31, 41, 51, 0],
         "group": ["x", "x", "y", "", "y"],
         "true_chain": ["x", "x", "y", "", "y"],
     }
@@ -19,6 +20,7 @@ def test_the_summary_by_hand():
     found = summary(ROWS, 1)
     names = ["mae", "cs5", "cs", "n", "median_mae", "validation_mae", "coverage"]
     assert [found[name] for name in names] == [3, 75, 50, 4, 10, 10, 75]
+    assert found["pearson"] == pytest.approx(1)
     assert found["type_accuracy"] == pytest.approx(200 / 3)
     assert [(row["key"], row["mae"]) for row in found["by_group"]] == [("x", 2.5), ("y", 6)]
 

@@ -76,7 +76,7 @@ def test_odd_names_stay_text_and_are_found_again(files, tmp_path):
 def test_edits_by_hand_and_answers_about_other_images_are_kept(session, files):
     out, own = session.answers.path, f"fruit/{files[0].name},fruit/{files[1].name},lower\n"
     out.write_bytes(
-        b"\xef\xbb\xbffirst,second,answer\r\nx.jpg,y.jpg,higher\r\n\r\nx.jpg,z.jpg,lower"
+        b"\xef\xbb\xbfFirst;Second;Answer\r\nx.jpg;y.jpg;Higher\r\n;;\r\nx.jpg;z.jpg;lower"
     )
     session.answer(0, 1, "lower")
     assert out.read_text().endswith(f"x.jpg,z.jpg,lower\n{own}")

@@ -67,6 +67,14 @@ def test_an_estimate_stays_within_the_references_and_is_flagged_at_their_edge():
     assert found.at_edge.tolist() == [True, False, False, True, True]
 
 
+def test_the_score_moves_evenly_between_ranks_and_goes_on_beyond_them():
+    ranks, order = np.array([10.0, 20, 40]), Order(scale="arithmetic", tau=0)
+    below, first, second, third = perfect([0, 10, 20, 40], ranks, order)
+    votes = np.array([below, first, 0.75 * first + 0.25 * second, (second + third) / 2, third])
+    found = mc_estimate(votes, ranks, ranks, order, Rule())
+    assert found.score == pytest.approx([2.5, 10, 12.5, 30, 40])
+
+
 def test_two_steps_match_all_330_comparisons_in_at_most_130():
     votes = perfect(AGES, REFERENCES, Order())
     found = mc_estimate(votes, REFERENCES, AGES, Order(), Rule(votes="hard", two_step=True))

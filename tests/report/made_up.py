@@ -29,6 +29,7 @@ def result(error=1, *, labels=AGES, groups=("",), chains=("all",), per_class=1, 
     test = test.assign(
         image=[f"secret_{i}.jpg" for i in test.index],
         estimate=test["label"] + error,
+        score=test["label"] + error,
         low=test["label"] - 2,
         high=test["label"] + 2,
         chain=test["group"] if chains == groups else np.resize(chains, len(test)),

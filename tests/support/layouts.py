@@ -148,6 +148,19 @@ def websites(root):
     return folder
 
 
+def websites_pairs(root, count=30):
+    """Every two pages have one vote, which the page of the higher number wins."""
+    folder = root / "WebsiteAesthetics/comparison-based-dataset"
+    for number in range(count):
+        save(draw_scene(number / count, number), folder / f"images/{number}.png")
+    scores = (f'"image{number}",{1 + number / 4}\n' for number in range(count))
+    (folder / "website_scores.csv").write_text("".join(['"website","score"\n', *scores]))
+    votes = (f"{a},{b},0,1\n" for b in range(count) for a in range(b))
+    (folder / "data").mkdir()
+    (folder / "data/comparisons.csv").write_text("".join(["im1,im2,w1,w2\n", *votes]))
+    return folder
+
+
 def lists(root, album, others):
     def write(table, name, sep, index=False):
         table.to_csv(root / name, sep=sep, index=index, lineterminator="\r\n")

@@ -97,7 +97,7 @@ def test_labels_and_comparisons_meet_at_their_files(table):
     compared = read_comparisons(table("first,second,w1,w2|a,b,2,1|b,c,0,1"), Layout())
     rows = joined(labelled, compared).rows
     assert rows["label"].fillna(-1).tolist() == [5, 7, -1, -1]
-    assert list(tally(rows).values()) == [[1, 0, 2], [0, 0, 1]]
+    assert tally(rows) == EXPECTED
 
 
 def test_a_set_of_rows_holds_only_its_own_comparisons(table):
