@@ -14,11 +14,14 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
+from orderlearn.order.components import Components, principal_components
 from orderlearn.order.votes import Votes
 
 USUAL_THRESHOLD = 0.3
 # One direction can hold half of an encoder's variance, and say little about the image.
 LARGEST_SHARE = 0.05
+FOCUS = 1.5  # Above 1, the directions that vary most get more than their share of w·x.
+TILTS = (0, -3, 3, -6, 6)
 
 
 class Prior(NamedTuple):
@@ -26,12 +29,11 @@ class Prior(NamedTuple):
 
     features: float = 1.0  # the standard deviation of w·x
     own: float = 0.3  # the standard deviation of u
-    focus: float = 1.5  # Above 1, the features that vary most get more than their share of w·x.
 
     def of_weights(self, x: np.ndarray) -> np.ndarray:
         """Return the standard deviation [K] of each weight, for features x [N, K]."""
         variances = np.einsum("nk,nk->k", x, x) / len(x) + 1e-12
-        shares = np.minimum(variances, LARGEST_SHARE * variances.sum()) ** self.focus
+        shares = np.minimum(variances, LARGEST_SHARE * variances.sum()) ** FOCUS
         return self.features * np.sqrt(shares / shares.sum() / variances)
 
 
@@ -90,15 +92,30 @@ def plain_scores(votes: Votes, images: int) -> np.ndarray:
     return fit_scores(np.zeros((images, 0)), votes, Prior(own=2)).mean
 
 
+def likeliest_components(features: np.ndarray, votes: Votes, most: int) -> Components:
+    """Choose between the encoder's shallow and deep features. Few votes leave them equal."""
+
+    def belief(tilt: float) -> float:
+        x = candidates[tilt].project(features)
+        return fit_scores(x, votes, Prior()).log_evidence - (tilt / max(TILTS)) ** 2
+
+    candidates: dict[float, Components] = {
+        t: principal_components(features, most, t) for t in TILTS
+    }
+    return candidates[max(candidates, key=belief)]
+
+
 def likeliest_prior(x: np.ndarray, votes: Votes) -> Prior:
     """Choose the prior under which the votes are likeliest. Few votes leave it near the default."""
     usual = np.log(Prior())
 
     def loss(logs: np.ndarray) -> float:
-        return ((logs - usual) ** 2).sum() / 2 - fit_scores(x, votes, Prior(*np.exp(logs)))[-1]
+        return ((logs - usual) ** 2).sum() / 2 - fit_scores(
+            x, votes, Prior(*np.exp(logs))
+        ).log_evidence
 
     options = {
-        "initial_simplex": usual + np.eye(4, 3) / 2,
+        "initial_simplex": usual + np.eye(3, 2) / 2,
         "xatol": 0.1,
         "fatol": 0.1,
         "maxfev": 60,

@@ -7,6 +7,7 @@ from scipy.interpolate import make_interp_spline
 from scipy.special import ndtri
 
 from orderlearn.core.settings import Settings
+from orderlearn.order.metrics import mae
 
 
 class Calibration(Settings):
@@ -17,15 +18,20 @@ class Calibration(Settings):
 
     @classmethod
     def of(cls, scores: np.ndarray, labels: np.ndarray) -> Self:
-        """Regress the labels' normal quantiles on the scores (a Gaussian copula).
+        """Regress the labels on the scores, or their normal quantiles if that errs less.
 
-        A score then maps to the median label of such images, however skewed the labels are.
+        The second is a Gaussian copula, which follows the labels however skewed they are.
         """
         distinct, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
-        normal = ndtri((counts.cumsum() - counts / 2) / len(labels))
-        centred, target = scores - scores.mean(), normal[which]
-        slope = max(centred @ target / (centred @ centred + 1e-12), 1e-3)
-        return cls(scores=scores.mean() + (normal - target.mean()) / slope, labels=distinct)
+        centred = scores - scores.mean()
+
+        def through(levels: np.ndarray) -> Self:
+            target = levels[which]
+            slope = max(centred @ target / (centred @ centred + 1e-12), 1e-3 * target.std())
+            return cls(scores=scores.mean() + (levels - target.mean()) / slope, labels=distinct)
+
+        lines = through(distinct), through(ndtri((counts.cumsum() - counts / 2) / len(labels)))
+        return min(lines, key=lambda line: mae(labels, line(scores)))
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         return make_interp_spline(self.scores, self.labels, k=1)(scores)

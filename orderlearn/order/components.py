@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.ndimage import median_filter
+from scipy.special import softmax
 
-SAMPLE = 2048  # So many images are enough to find the axes.
+SAMPLE = 1024  # So many images are enough to find the axes.
 
 
 class Components(NamedTuple):
@@ -20,12 +22,20 @@ class Components(NamedTuple):
         return (self.standardise(features) @ self.axes.T).astype(float)
 
 
-def principal_components(features: np.ndarray, most: int) -> Components:
-    """Standardise features [N, D], and find at most so many of their axes."""
-    sample = features[:: len(features) // SAMPLE + 1].astype(np.float32)
-    mean, std = sample.mean(0), sample.std(0)
+def principal_components(features: np.ndarray, most: int, tilt: float = 0) -> Components:
+    """Standardise features [N, D], and find at most so many of their axes.
+
+    The last feature gets e^tilt times the variance of the first. An encoder lists its features
+    from shallow to deep, so a negative tilt favours colour and texture, and a positive one meaning.
+    """
+    places = np.linspace(0, len(features) - 1, min(len(features), SAMPLE)).astype(int)
+    sample = features[places].astype(np.float32)
+    # Each feature is scaled like its neighbours, which come from the same layer. That evens out
+    # the layers, and keeps the proportions within each.
+    mean, std = sample.mean(0), median_filter(sample.std(0), sample.shape[1] // 10 + 1)
+    shares = softmax(np.linspace(0, tilt, len(std), dtype=np.float32))
     # A feature that hardly varies among these images must not outweigh the others in new ones.
-    scale = np.maximum(std, 0.05 * std.mean() + 1e-8) * len(std) ** 0.5
+    scale = np.maximum(std, 0.05 * std.mean() + 1e-8) / np.sqrt(shares)
     standard = (sample - mean) / scale
     # The Gram matrix is the smaller one, since there are usually more features than images.
     largest = max(0, len(sample) - most), len(sample) - 1

@@ -7,6 +7,7 @@ from orderlearn.order.bradley_terry import (
     USUAL_THRESHOLD,
     Prior,
     fit_scores,
+    likeliest_components,
     likeliest_prior,
     plain_scores,
     probabilities,
@@ -57,6 +58,15 @@ def test_the_likeliest_prior_tells_whether_the_features_matter():
     assert unread.features < unread.own / 2
 
 
+@pytest.mark.parametrize("telling", [slice(20), slice(-20, None)])
+def test_the_votes_choose_between_shallow_and_deep_features(telling):
+    random = np.random.default_rng(0)
+    features = random.normal(size=(60, 100))
+    votes = drawn_votes(features[:, telling].sum(1) / 4, 2000, random)
+    variances = likeliest_components(features, votes, 60).standardise(features).var(0)
+    assert variances[telling].sum() > 0.4
+
+
 @pytest.mark.parametrize("answers", [[], [(0, 1, 1)] * 50, [(0, 1, 0)] * 50])
 def test_no_votes_only_ties_and_only_wins_stay_finite(answers):
     scores = fit_scores(np.eye(3) - 1 / 3, Votes.of(answers), Prior())
@@ -89,3 +99,10 @@ def test_a_calibration_follows_skewed_labels_and_rises_beyond_them():
     on_scale = Calibration.of(scores, np.exp(2 * scores))
     assert on_scale(np.array([-1, 0, 1])) == pytest.approx(np.exp([-2, 0, 2]), rel=0.25)
     assert (np.diff(on_scale(np.linspace(-9, 9, 50))) > 0).all()
+
+
+def test_a_calibration_leaves_skewed_scores_straight_if_the_labels_follow_them():
+    scores = np.random.default_rng(0).exponential(size=50)
+    assert Calibration.of(scores, 3 * scores + 1)(np.arange(9)) == pytest.approx(
+        3 * np.arange(9) + 1
+    )

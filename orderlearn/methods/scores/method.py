@@ -14,9 +14,14 @@ from orderlearn.data.datasets.vote_column import votes_among
 from orderlearn.methods.method import Method, Task
 from orderlearn.methods.scores.card import ScoreCard
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.bradley_terry import fit_scores, likeliest_prior, probabilities
+from orderlearn.order.bradley_terry import (
+    fit_scores,
+    likeliest_components,
+    likeliest_prior,
+    probabilities,
+)
 from orderlearn.order.calibration import Calibration
-from orderlearn.order.components import Components, principal_components
+from orderlearn.order.components import Components
 from orderlearn.order.conformal import COVERAGE
 from orderlearn.order.ranks import ranks_of
 from orderlearn.order.votes import Votes, votes_from_labels
@@ -62,7 +67,7 @@ class BradleyTerry(Method):
         rows = examples.table
         labels, votes = rows["label"].to_numpy(float), _votes(examples, settings)
         features = data[rows["row"].to_numpy()]
-        components = principal_components(features, settings.components)
+        components = likeliest_components(features, votes, settings.components)
         x = components.project(features)
         if not x.shape[1]:
             raise UserError("All the images look the same to the encoder")
