@@ -55,7 +55,8 @@ def test_forms_and_malformed_answers_are_refused(client, session, sent):
 
 
 def test_only_the_folders_images_are_served(client, files, sent):
-    assert Image.open(BytesIO(client.get(f"/small/{sent['first']}").data)).size == (192, 192)
+    Image.new("RGB", (600, 300)).save(files[0])
+    assert Image.open(BytesIO(client.get(f"/small/{sent['first']}").data)).size == (192, 96)
     paths = [f"/large/{files[0].name}", "/large/../pairs.csv", "/static/../server.py", "/pairs.csv"]
     assert {client.get(path).status_code for path in paths} == {404}
 

@@ -96,13 +96,28 @@ def test_components_keep_the_distances_between_few_images():
 
 def test_a_calibration_follows_skewed_labels_and_rises_beyond_them():
     scores = np.random.default_rng(0).normal(size=300)
-    on_scale = Calibration.of(scores, np.exp(2 * scores))
+    on_scale = Calibration.of(scores, np.exp(2 * scores), scores)
     assert on_scale(np.array([-1, 0, 1])) == pytest.approx(np.exp([-2, 0, 2]), rel=0.25)
     assert (np.diff(on_scale(np.linspace(-9, 9, 50))) > 0).all()
 
 
 def test_a_calibration_leaves_skewed_scores_straight_if_the_labels_follow_them():
-    scores = np.random.default_rng(0).exponential(size=50)
-    assert Calibration.of(scores, 3 * scores + 1)(np.arange(9)) == pytest.approx(
-        3 * np.arange(9) + 1
+    scores, new = np.random.default_rng(0).exponential(size=50), np.arange(9)
+    assert Calibration.of(scores, 3 * scores + 1, scores)(new) == pytest.approx(
+        3 * new + 1, abs=0.1
     )
+
+
+def test_a_calibration_learns_from_unlabelled_scores_which_labels_are_common():
+    random, even = np.random.default_rng(0), np.arange(40.0)
+    common = np.minimum(random.exponential(8, 2000), 39).round()
+    few, many = (labels / 10 + random.normal(0, 0.7, len(labels)) for labels in (even, common))
+    blind, informed = (Calibration.of(few, even, seen)(many).clip(0, 39) for seen in (few, many))
+    assert np.abs(informed - common).mean() < 0.9 * np.abs(blind - common).mean()
+
+
+@pytest.mark.parametrize("labels", [[0, 1, 1, 1], [5, 3, 2, 1], [1e9, 0, 1e-9, 7]])
+@pytest.mark.parametrize("scores", [[0, 0, 0, 0], [-9, 0, 1, 90]])
+def test_a_calibration_rises_whatever_it_is_given(scores, labels):
+    on_scale = Calibration.of(np.array(scores, float), np.array(labels, float), np.zeros(3))
+    assert (np.diff(on_scale(np.linspace(-9, 9, 50))) > 0).all()

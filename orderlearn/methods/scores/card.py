@@ -13,6 +13,7 @@ class ScoreCard(Card):
     threshold: float  # Scores that differ by less than this tend to be called similar.
     own_variance: float  # of the part of a score that no feature explains
     rest_variance: float  # of a weight along any direction beyond the components
+    population: tuple[float, ...]  # evenly spaced quantiles of the training images' scores
     calibration: Calibration | None = None
     # The digest, label and score of each image that explanations compare with.
     landmarks: tuple[tuple[str, float, float], ...] = ()

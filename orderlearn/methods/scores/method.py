@@ -83,6 +83,7 @@ class BradleyTerry(Method):
             threshold=scores.threshold,
             own_variance=prior.own**2,
             rest_variance=prior.of_weights(x).min() ** 2,
+            population=np.quantile(x @ scores.weights, (np.arange(100) + 0.5) / 100).round(4),
             radii=[ndtri((1 + COVERAGE) / 2)],
             has_scale=False,
         )
@@ -101,7 +102,7 @@ class BradleyTerry(Method):
             scores = self.scores(self.features(examples.inputs, examples.rows))[0]
         labels = examples.labels
         self.card = self.card.with_changes(
-            calibration=Calibration.of(scores, labels),
+            calibration=Calibration.of(scores, labels, np.array(self.card.population)),
             ranks=ranks_of(labels),
             grades=examples.grades,
             median=np.median(labels),
