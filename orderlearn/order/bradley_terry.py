@@ -92,6 +92,16 @@ def plain_scores(votes: Votes, images: int) -> np.ndarray:
     return fit_scores(np.zeros((images, 0)), votes, Prior(own=2)).mean
 
 
+def held_out_scores(x: np.ndarray, votes: Votes, prior: Prior, folds: np.ndarray) -> np.ndarray:
+    """Score each image without the votes on its fold. One of the fold −1 gets no score."""
+    scores = np.full(len(x), np.nan)
+    for fold in np.unique(folds[folds >= 0]):
+        own = folds == fold
+        others = votes.take(~own[votes.first] & ~own[votes.second])
+        scores[own] = fit_scores(x, others, prior).mean[own]
+    return scores
+
+
 def likeliest_components(features: np.ndarray, votes: Votes, most: int) -> Components:
     """Choose between the encoder's shallow and deep features. Few votes leave them equal."""
 

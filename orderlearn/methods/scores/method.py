@@ -11,11 +11,13 @@ from torch import Tensor
 
 from orderlearn.core.errors import UserError
 from orderlearn.data.datasets.vote_column import votes_among
+from orderlearn.data.sampling.units import units
 from orderlearn.methods.method import Method, Task
 from orderlearn.methods.scores.card import ScoreCard
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.bradley_terry import (
     fit_scores,
+    held_out_scores,
     likeliest_components,
     likeliest_prior,
     probabilities,
@@ -30,6 +32,7 @@ from orderlearn.training.inputs import Inputs
 from orderlearn.training.settings import MethodSettings
 
 LEVELS, PER_LEVEL = 11, 3  # Explanations show so many labels, with so many images of each.
+FOLDS = 10
 NEEDS_FEATURES = "The Bradley–Terry model reads a frozen encoder, and cannot train it end to end"
 
 
@@ -73,6 +76,9 @@ class BradleyTerry(Method):
             raise UserError("All the images look the same to the encoder")
         prior = likeliest_prior(x, votes)
         scores = fit_scores(x, votes, prior)
+        # Fitted scores follow the votes too well to say what a new image's score is worth.
+        folds = np.where(np.isnan(labels), -1, units(rows) % FOLDS)
+        unseen = np.where(folds < 0, x @ scores.weights, held_out_scores(x, votes, prior, folds))
 
         # Until labels give a scale, the ranks are tenths of a score, with room for new images.
         reach = int(np.abs(scores.mean).max() + 2 * np.hypot(prior.features, prior.own) + 1)
@@ -83,7 +89,7 @@ class BradleyTerry(Method):
             threshold=scores.threshold,
             own_variance=prior.own**2,
             rest_variance=prior.of_weights(x).min() ** 2,
-            population=np.quantile(x @ scores.weights, (np.arange(100) + 0.5) / 100).round(4),
+            population=np.quantile(unseen, (np.arange(100) + 0.5) / 100).round(4),
             radii=[ndtri((1 + COVERAGE) / 2)],
             has_scale=False,
         )
@@ -91,7 +97,7 @@ class BradleyTerry(Method):
         arrays = components._asdict() | {"weights": scores.weights, "root": scores.root}
         model.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         if len(examples):
-            model.put_on_scale(examples, scores.mean[~np.isnan(labels)])
+            model.put_on_scale(examples, unseen[folds >= 0])
         else:
             model._choose_landmarks(rows["digest"].to_numpy(), scores.mean.round(1), scores.mean)
         return model
