@@ -88,7 +88,7 @@ class BradleyTerry(Method):
             components=x.shape[1],
             threshold=scores.threshold,
             own_variance=prior.own**2,
-            rest_variance=prior.of_weights(x).min() ** 2,
+            rest_variance=(prior.of_weights(x) ** 2).mean(),
             population=np.quantile(unseen, (np.arange(100) + 0.5) / 100).round(4),
             radii=[ndtri((1 + COVERAGE) / 2)],
             has_scale=False,
