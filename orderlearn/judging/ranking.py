@@ -11,7 +11,8 @@ from orderlearn.order.metrics import spearman
 from orderlearn.order.votes import Votes
 
 COMPONENTS = 128
-PRIOR = Prior()
+# A few hundred answers are too few to choose these, so they are the best of simulated sessions.
+PRIOR, TILT = Prior(), -3
 SENTENCES = 0.5  # The standard deviation of the scores that --low and --high start from.
 FEWEST_RECENT = 25
 SETTLED = 0.99
@@ -32,7 +33,7 @@ class Ranking(NamedTuple):
         cls, images: int, rows: Sequence[int], features: np.ndarray, hints: np.ndarray | None = None
     ) -> "Ranking":
         """Use the features of these rows, and perhaps their scores between two sentences."""
-        known = principal_components(features, COMPONENTS).project(features)
+        known = principal_components(features, COMPONENTS, TILT).project(features)
         x, start = np.zeros((images, known.shape[1])), np.zeros(images)
         x[rows] = known
         if hints is None:
