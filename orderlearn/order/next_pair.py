@@ -8,7 +8,9 @@ from scipy.special import ndtr
 from orderlearn.order.bradley_terry import Scores, probabilities
 from orderlearn.order.votes import Votes
 
-CANDIDATES = 400  # Each choice looks at all the pairs of so many images, drawn at random.
+# Each choice looks at the pairs of a random half of the images, but within these bounds. The choice
+# is as good as among all, and two judges of one folder do not get the very same questions.
+CANDIDATES = 30, 400
 SAMPLED_PAIRS = 2000
 
 
@@ -21,10 +23,10 @@ def next_pair(
 ) -> tuple[int, int]:
     """Choose two of these images whose comparison should most reduce the ranks' total variance.
 
-    That is an A-optimal design. A pair in `asked` comes again only when no other is left. The
-    `pending` images, whose answer is not yet known, are avoided too.
+    That is an A-optimal design. A pair in `asked` comes again only if the candidates have no
+    other. The `pending` images, whose answer is not yet known, are avoided too.
     """
-    some = random.permutation(images)[:CANDIDATES]
+    some = random.permutation(images)[: np.clip(len(images) // 2, *CANDIDATES)]
     loadings, own = scores.loadings[some], scores.own_variance[some]
     covariance = loadings @ loadings.T + np.diag(own)
     variance = _of_differences(covariance)
