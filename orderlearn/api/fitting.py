@@ -14,7 +14,7 @@ from orderlearn.api.comparing import fit_comparisons
 from orderlearn.api.holding_out import hold_out, subsample
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.model import Model
-from orderlearn.api.options import FitOptions
+from orderlearn.api.options import FitOptions, without_none
 from orderlearn.api.outputs import check_out
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.scoring import describe, score
@@ -45,7 +45,7 @@ def fit(
 
     The options are those of `orderlearn fit`, and the settings of the method.
     """
-    chosen = FitOptions.parse({key: value for key, value in options.items() if value is not None})
+    chosen = FitOptions.parse(without_none(options))
     if out is not None:
         check_out(Path(out), overwrite)
     source = None if labels is None else Path(labels)

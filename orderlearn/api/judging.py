@@ -17,7 +17,7 @@ from filelock import Timeout
 from werkzeug.serving import make_server
 
 from orderlearn.api.cache import Cache
-from orderlearn.api.options import ImageOptions
+from orderlearn.api.options import ImageOptions, without_none
 from orderlearn.api.outputs import check_out
 from orderlearn.api.paths import expand
 from orderlearn.api.preprocessor import Preprocessor
@@ -46,7 +46,7 @@ def judge(
     **options: Any,
 ) -> None:
     """Ask for comparisons on a local page, and add them to the table `out`, until Ctrl+C."""
-    chosen = ImageOptions.parse({key: value for key, value in options.items() if value is not None})
+    chosen = ImageOptions.parse(without_none(options))
     question = ask or (
         f"Which is more like “{chosen.high}”?" if chosen.high else "Which ranks higher?"
     )

@@ -11,7 +11,7 @@ import pandas as pd
 from orderlearn.api.adapting import adapted
 from orderlearn.api.cache import Cache
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
-from orderlearn.api.options import TableOptions
+from orderlearn.api.options import TableOptions, without_none
 from orderlearn.api.outputs import check_out, writing
 from orderlearn.api.paths import Paths, expand
 from orderlearn.api.predicting import encode, is_estimated, predictions
@@ -198,7 +198,7 @@ class Model:
 
 
 def _table_options(options: dict[str, Any], out: File | None, overwrite: bool) -> TableOptions:
-    chosen = TableOptions.parse({key: value for key, value in options.items() if value is not None})
+    chosen = TableOptions.parse(without_none(options))
     if out is not None:
         check_out(Path(out), overwrite)
     return chosen

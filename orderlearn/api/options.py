@@ -27,6 +27,11 @@ MIN_STEPS = 300  # An epoch over a hundred images is one step, which is too few 
 METHOD_OPTIONS = {"chains", "scale", "tau", "epochs", "lr"}
 
 
+def without_none(options: dict[str, Any]) -> dict[str, Any]:
+    """The command passes None for an option that was left out, which then takes its default."""
+    return {key: value for key, value in options.items() if value is not None}
+
+
 class TableOptions(Layout):
     """The options for reading labelled images."""
 
@@ -106,11 +111,11 @@ class FitOptions(TableOptions, EncoderOptions, extra="allow"):
     def settings(self, task: Task) -> MethodSettings:
         method = registry.method(self.method)
         known = method.settings_type.model_fields.keys() - {"seeds"}
-        given = self.model_dump(
+        own = self.model_dump(
             include={*METHOD_OPTIONS, *(self.model_extra or ())}, exclude_none=True
         )
         defaults = {k: v for k, v in self._training_defaults(task).items() if k in known}
-        values = method.choose_settings(task, defaults | given | {"method": self.method})
+        values = method.choose_settings(task, defaults | own | {"method": self.method})
         if key := min(values.keys() - known, default=None):
             hint = suggestion(key, {*known, *type(self).model_fields} - {key})
             raise UserError(f"{key} is no option of the method {self.method}{hint}")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from orderlearn.api.cache import Cache
 from orderlearn.api.model import Model, load
-from orderlearn.api.options import ImageOptions
+from orderlearn.api.options import ImageOptions, without_none
 from orderlearn.api.paths import Paths, expand
 from orderlearn.api.predicting import UNLIKE
 from orderlearn.api.preprocessor import Preprocessor
@@ -36,7 +36,7 @@ def sort(
     Give a model, or the sentences `low` and `high`. `sheet` names an HTML file to show the order.
     """
     table = {key: options.pop(key) for key in ("image_column", "images") if key in options}
-    chosen = ImageOptions.parse({key: value for key, value in options.items() if value is not None})
+    chosen = ImageOptions.parse(without_none(options))
     if (model is None) == (chosen.low is None):
         raise UserError("sort needs either --model, or --low and --high")
     if model is not None and (chosen.faces or "size" in chosen.model_fields_set):

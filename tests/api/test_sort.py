@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 import torch
 import transformers
-from PIL import Image
 from click.testing import CliRunner
+from PIL import Image
 from scipy.stats import spearmanr
 
 import orderlearn

@@ -26,6 +26,7 @@ from orderlearn.order.calibration import Calibration
 from orderlearn.order.components import Components
 from orderlearn.order.conformal import COVERAGE
 from orderlearn.order.ranks import ranks_of
+from orderlearn.order.relations import Order, Relation
 from orderlearn.order.votes import Votes, votes_from_labels
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
@@ -33,6 +34,7 @@ from orderlearn.training.settings import MethodSettings
 
 LEVELS, PER_LEVEL = 11, 3  # Explanations show so many labels, with so many images of each.
 FOLDS = 10
+STEP = 0.1  # between the ranks of a model without a scale
 NEEDS_FEATURES = "The Bradley–Terry model reads a frozen encoder, and cannot train it end to end"
 
 
@@ -93,13 +95,13 @@ class BradleyTerry(Method):
             radii=[ndtri((1 + COVERAGE) / 2)],
             has_scale=False,
         )
-        model = cls(card.with_changes(ranks=np.arange(-10 * reach, 10 * reach + 1) / 10))
+        model = cls(card.with_changes(ranks=np.arange(-reach, reach + STEP / 2, STEP).round(1)))
         arrays = components._asdict() | {"weights": scores.weights, "root": scores.root}
         model.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         if len(examples):
             model.put_on_scale(examples, unseen[folds >= 0])
         else:
-            model._choose_landmarks(rows["digest"].to_numpy(), scores.mean.round(1), scores.mean)
+            model._choose_landmarks(rows["digest"].to_numpy(), unseen.round(1), unseen)
         return model
 
     def put_on_scale(self, examples: Examples, scores: np.ndarray | None = None) -> None:
@@ -133,11 +135,10 @@ class BradleyTerry(Method):
         return probabilities(mean, self.card.threshold, variance)[0]
 
     def against_landmarks(self, features: np.ndarray) -> np.ndarray:
-        """Return each image's relations to the landmarks, as probabilities [N, M, 3]."""
-        differences = self.scores(features)[0][:, None] - [
-            score for *_, score in self.card.landmarks
-        ]
-        return probabilities(differences, self.card.threshold)
+        """Return each image's relation to each landmark, one-hot [N, M, 3]."""
+        order = Order(scale="arithmetic", tau=max(self.card.threshold, STEP))
+        landmarks = [score for *_, score in self.card.landmarks]
+        return np.eye(len(Relation))[order.relation(self.scores(features)[0], landmarks)]
 
     def _components(self) -> Components:
         return Components(*(self.get_buffer(name).cpu().numpy() for name in Components._fields))
