@@ -1,5 +1,6 @@
 """Reading a table of comparisons. Every row ends up either usable or skipped with a reason."""
 
+import math
 import os
 import re
 from dataclasses import replace
@@ -10,7 +11,7 @@ import pandas as pd
 from orderlearn.core.errors import UserError, some
 from orderlearn.data.datasets.vote_column import Pair, vote_column
 from orderlearn.data.own_data.delimited import check_widths
-from orderlearn.data.own_data.entries import Entry, folded
+from orderlearn.data.own_data.entries import Entry, Found, folded
 from orderlearn.data.own_data.labels import Labelled, errors_naming
 from orderlearn.data.own_data.layout import Layout, is_table, says_none
 from orderlearn.data.own_data.pair_columns import NEEDED, pair_columns
@@ -63,7 +64,7 @@ def read_comparisons(source: Path, layout: Layout, testing: bool = False) -> Lab
                 for side in sides
             ]
         )
-        files, pairs, skipped = {}, list[Pair](), []
+        files, pairs, skipped = dict[str, Found](), list[Pair](), []
         for (place, record), *both in zip(records, entries[::2], entries[1::2], strict=True):
             counts = _counts(place, record)
             if reason := _fault(record, counts, testing, *both):
@@ -121,7 +122,7 @@ def _counts(place: str, record: dict[str, str]) -> tuple[float, float, float]:
     # An answer may name the winning image, but a number could just as well be a code.
     named = {folded(record["first"]): 0, folded(record["second"]): 2}
     meanings = WORDS | (named if "winner" in record or not answer.isdigit() else {})
-    if (chosen := meanings.get(folded(FORMULA_QUOTE.sub("", answer)))) is None:
+    if (chosen := meanings.get(folded(FORMULA_QUOTE.sub("", answer)).rstrip("."))) is None:
         raise UserError(
             f"{place}: unknown answer {answer!r}; write higher, similar or lower, for the first"
             " image against the second"
@@ -130,10 +131,10 @@ def _counts(place: str, record: dict[str, str]) -> tuple[float, float, float]:
 
 
 def _count(place: str, text: str) -> float:
-    """Three digits after a point or a comma could be thousands, so they are refused."""
+    """An empty cell is 0, and NA is unknown. 1,200 and 1.200 are ambiguous, and are refused."""
     if is_blank(text):
-        return 0
-    if not re.fullmatch(r"\d{1,9}([.,]\d{1,2})?", text):
+        return math.nan if text else 0
+    if not re.fullmatch(r"\d{1,9}([.,]\d{1,2})?|\d([.,]\d+)?[eE]\+?0?\d", text):
         raise UserError(f"{place}: {text!r} is not a number of votes, such as 0, 3 or 1200")
     return float(text.replace(",", "."))
 
@@ -149,7 +150,7 @@ def _fault(
         return "an image compared with itself"
     if _is_test(record) != testing:
         return "not a test row" if testing else "kept for testing"
-    return "" if any(counts) else "missing answer"
+    return "" if sum(counts) > 0 else "missing answer"
 
 
 def _is_test(record: dict[str, str]) -> bool:

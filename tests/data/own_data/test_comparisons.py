@@ -40,7 +40,7 @@ def tally(rows):
         "Higher;B.JPG;a;2\r|;;;\r|LOWER;b;a;\r|>;b;c;1\r|",
         "winner,loser,note|a.jpg,b.jpg,|a.jpg,b.jpg,hard|b.jpg,a.jpg,|c.jpg,b.jpg,",
         "loser\twinner\tcount|b\ta\t2|a\tb\t1|b\tc\t1",
-        "first,second,first_wins,second_wins|a.jpg,b.jpg,2,1|b.jpg,c.jpg,,1.0",
+        "first,second,first_wins,second_wins|a.jpg,b.jpg,2E+00,1|b.jpg,c.jpg,,1.0|a,c,NA,4",
         "_id,im1,im2,w1,w2,t|0,a,b,2,1,3|1,b,c,0,1,1",
         "left,right,winner|a.jpg,b.jpg,a.jpg|a.jpg,b.jpg,left|a.jpg,b.jpg,b.jpg|b.jpg,c.jpg,right",
     ],
