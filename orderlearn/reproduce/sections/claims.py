@@ -42,12 +42,15 @@ def claims(runs: Lookup) -> Iterator[Claim]:
         yield Claim("Unsupervised chains beat random", f"unsupervised_ch{k}", f"random_ch{k}")
     for k in (2, 3, 6):
         yield Claim("Unsupervised chains beat longer training", f"unsupervised_ch{k}", "longer_ch1")
-    for k in (k for k in (2, 3, 6) if runs.has(f"literal_ch{k}")):
-        yield Claim("Chains beat 1CH, by Algorithm 1 as printed", f"literal_ch{k}", "ch1")
+    for kind, k in product(("", "unsupervised_"), (2, 3, 6)):
+        if runs.has(run := f"literal_{kind}ch{k}"):
+            yield Claim("Chains beat 1CH, as printed", run, "ch1")
     if runs.has("resnet_ch1"):
         trained = "with a trained encoder"
-        for kind, k in product(("", "unsupervised_"), (2, 6)):
-            yield Claim(f"Chains beat 1CH, {trained}", f"resnet_{kind}ch{k}", "resnet_ch1")
+        for run in ("resnet_ch2", "resnet_unsupervised_ch2"):
+            yield Claim(f"Chains beat 1CH, {trained}", run, "resnet_ch1")
+        text = f"Unsupervised chains beat random, {trained}"
+        yield Claim(text, "resnet_unsupervised_ch2", "resnet_random_ch2")
         yield Claim(f"Order learning beats MV, {trained}", "resnet_ch1", "resnet_mv_ch1")
     if runs.has("aadb_reg_net"):
         yield Claim("Order learning beats Reg-Net", "aadb", "aadb_reg_net")
@@ -128,8 +131,8 @@ def _outcome(runs: Lookup, claim: Claim) -> Row:
     a, b, gap = runs.get(claim.a), runs.get(claim.b), runs.difference(claim.a, claim.b, claim.cut)
     if not (a and b and isinstance(gap, Number) and gap.interval):
         return [None, "", gap]
-    margin = claim.slack * b.summary["mae"]
-    return [Number(min(a.seeds, b.seeds)), verdict(*gap.interval, margin), gap]
+    low, high = gap.interval
+    return [Number(min(a.seeds, b.seeds)), verdict(low, high, claim.slack * b.summary["mae"]), gap]
 
 
 def _published(claim: Claim) -> Row:
