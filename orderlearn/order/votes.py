@@ -58,8 +58,8 @@ class Votes(NamedTuple):
         totals = sparse.triu(wins + wins.T, 1).data
         if not (repeated := int((totals >= 2).sum())):
             return None, 0
-        opposed = (wins * wins.T).sum()
-        return float(1 - opposed / (totals * np.maximum(totals - 1, 0)).sum()), repeated
+        every, opposed = (totals * np.maximum(totals - 1, 0)).sum(), (wins * wins.T).sum()
+        return float((every - opposed) / every), repeated
 
 
 def votes_from_labels(labels: np.ndarray, rounds: int, random: np.random.Generator) -> Votes:
