@@ -14,13 +14,13 @@ from orderlearn.data.sampling.splits import split
 from orderlearn.data.sampling.units import units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.methods.method import Method
-from orderlearn.methods.order.adapt import adapt, can_be_ordered
+from orderlearn.methods.order.adapt import adapt
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.settings import AdaptSettings
 from orderlearn.methods.scores.method import BradleyTerry
 from orderlearn.order.metrics import pearson
-from orderlearn.report.wording import label_name
+from orderlearn.report.wording import range_name
 from orderlearn.training.examples import Examples
 
 FOLDS = 10
@@ -79,10 +79,12 @@ def adapted(
 
 
 def _note_unusable_labels(card: OrderCard, labels: np.ndarray) -> None:
-    unusable = (~can_be_ordered(card, labels)).sum()
-    if unusable and card.trained_range and not card.posterior:
-        lowest, highest = (label_name(end, card.grades) for end in card.trained_range)
+    assert card.trained_range
+    lowest, highest = card.trained_range
+    if outside := ((labels < lowest) | (labels > highest)).sum():
+        narrowed = not card.posterior and not card.can_order(labels).all()
         note(
-            f"{unusable:,} images lie outside the range that the comparator was trained on, "
-            f"{lowest} to {highest}. They are no references, and estimates stay within that range."
+            f"{outside:,} images lie outside the range that the comparator was trained on, "
+            f"{range_name(lowest, highest, card.grades)}. "
+            + ("Estimates stay within that range." if narrowed else "It orders those less well.")
         )

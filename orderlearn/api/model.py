@@ -146,10 +146,11 @@ class Model:
         labelled = self._read(labels, chosen)
         rows = labelled.rows
         if (rows["split"] != "").any():
-            rows = rows[rows["split"] == "test"]
-            if rows.empty:
+            if not (test := rows["split"] == "test").any():
                 raise UserError(f"{labels} has a split column, but no test row to score")
-            note(f"Scoring the {len(rows):,} test rows")
+            note(f"Scoring the {test.sum():,} test rows")
+            # The other images of their subjects show whether the model has seen those subjects.
+            rows = rows[test | rows["subject"].isin(set(rows.loc[test, "subject"]) - {""})]
         result, left_out = evaluate_rows(self._network, self._preprocessor, rows)
         if out is not None:
             from orderlearn.report.model_report import write_model_report

@@ -12,6 +12,7 @@ from orderlearn.api.rows import Prediction, as_labels, as_score
 from orderlearn.core.progress import batched, progress
 from orderlearn.data.faces.align import Crop
 from orderlearn.data.images.status import Status
+from orderlearn.encoders.base import Encoder
 from orderlearn.evaluation.estimate import estimate, predicted_chains, with_intervals
 from orderlearn.methods.method import Method
 from orderlearn.methods.scores.method import BradleyTerry
@@ -35,7 +36,9 @@ def encode(network: Method, reader: Preprocessor, crops: list[Crop]) -> tuple[li
         )
         for crop, familiar in zip(crops, network.seen.is_familiar(features), strict=True)
     ]
-    return marked, replace(inputs, data=features)
+    # A network with several trained encoders needs the pixels for each of them.
+    encoders = sum(isinstance(module, Encoder) for module in network.modules())
+    return marked, replace(inputs, data=features) if encoders <= 1 else inputs
 
 
 def is_estimated(crop: Crop, keep_unfamiliar: bool) -> bool:

@@ -52,12 +52,15 @@ def _predict_unseen(
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, int]]:
     dataset = reader.dataset(rows)
     given, known = dataset.rows, already_seen(network, dataset, ["trained", "adapted"])
+    if (given["split"] == "test").any():
+        given = given[given["split"] == "test"]
+    known = known[known.isin(given["image"])]
     reasons = given["problem"].mask(given["image"].isin(known), "already seen by the model")
     usable = given[reasons == ""]
     if usable.empty:
         raise UserError(
-            "The model has already seen all of these images, so its error on them would say "
-            "nothing about new ones. Give it other images."
+            "The model has already seen all of these images or their subjects, so its error on "
+            "them would say nothing about new ones. Give it other images."
         )
     places = usable["row"].to_numpy()
     found = predict_rows(network.card, network.outcomes(dataset.inputs, places), usable)

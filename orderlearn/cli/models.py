@@ -64,6 +64,8 @@ def fit(labels: str | None, settings: dict[str, Any], **options: Any) -> None:
 
     Labels have the columns image and label. Comparisons have first, second and answer.
     """
+    if taken := settings.keys() & {"labels", *options}:
+        raise click.BadParameter(f"{min(taken)} has an option of its own", param_hint="--set")
     orderlearn.fit(labels, **options | settings)
 
 

@@ -18,7 +18,7 @@ AT_ONCE = 512  # The comparisons of so many images fit in the processor's cache.
 
 
 def predicted_chains(card: Card, outcomes: Outcomes) -> np.ndarray:
-    """The type classifier's choice, among the chains that have references."""
+    """Return the type classifier's choice, among the chains that have references."""
     if not isinstance(card, OrderCard):
         return outcomes.types.argmax(1)
     usable = np.unique(card.reference_table().chains)
@@ -50,6 +50,7 @@ def _by_comparisons(card: OrderCard, outcomes: Outcomes, rows: np.ndarray, chain
         evidence = values, outcomes.likeness[rows], references.labels
         return posterior_median(*evidence, ranks, card.order, card.posterior)
     used, weights = references.in_use(card.rule.per_class, card.rule.total), None
+    used &= card.can_order(references.labels)
     if card.rule.mix and len(card.chains) > 1:
         classes = nearest_rank(references.labels[used], ranks)
         by_chain = chain_weights(classes, references.chains[used], len(card.chains))
@@ -70,7 +71,8 @@ def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
     values = outcomes.values[np.arange(len(chains)), chains]
     # An image of a group that has no model gets the mean of all the models.
     values = np.where(chains < 0, outcomes.values.mean(1), values)
-    # The MC rule gives whole ranks. Without rounding, an error of 5.2 would lower only others' CS.
+    # Round to a rank, as the MC rule does. Otherwise an error of 5.2 would count against a
+    # baseline's CS, but not against order learning's.
     ranks = np.array(card.ranks)
     classes = nearest_rank(values, ranks)
     at_edge = np.isin(classes, [0, len(ranks) - 1])

@@ -1,5 +1,6 @@
 """The entries of params.yaml that name a method, such as those under `baselines`."""
 
+from collections.abc import Container
 from functools import cache
 from typing import Any
 
@@ -17,7 +18,7 @@ def parse_entry(params: dict[str, Any], section: str, name: str) -> Any:
     """Return the entry as its method's settings, together with `features` and `split`."""
     defaults, usual_method = SECTIONS[section]
     values = {"method": usual_method} | params[defaults] | params[section][name]
-    return _parse(values, f"{section}.{name}")
+    return _parse(values, f"{section}.{name}", own=params[section][name])
 
 
 def check_defaults(params: dict[str, Any]) -> None:
@@ -27,13 +28,14 @@ def check_defaults(params: dict[str, Any]) -> None:
             _parse({"method": usual_method, "features": "", "split": ""} | values, defaults)
 
 
-def _parse(values: dict[str, Any], where: str) -> Any:
+def _parse(values: dict[str, Any], where: str, own: Container[str] = ()) -> Any:
     try:
         entry_type = _entry_type(str(values["method"]))
     except UserError as error:
         raise UserError(f"{where}.method: {error.message}") from None
     # A section's defaults serve several methods, so a method skips the keys of the others.
-    foreign = [key for key in values if key not in entry_type.model_fields and _is_known(key)]
+    unused = (key for key in values if key not in entry_type.model_fields and key not in own)
+    foreign = [key for key in unused if _is_known(key)]
     return entry_type.parse({key: values[key] for key in values if key not in foreign}, where)
 
 

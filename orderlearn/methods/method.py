@@ -20,7 +20,7 @@ from orderlearn.methods.seen import PREFIX, Role, Seen
 from orderlearn.models.card import WEIGHTS, Card, Head
 from orderlearn.models.folder import read_weights, write_model
 from orderlearn.models.outcomes import Outcomes
-from orderlearn.order.familiarity import region_of
+from orderlearn.order.familiarity import FEWEST_SUBJECTS, region_of
 from orderlearn.order.ranks import ranks_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import Extractor
@@ -105,7 +105,11 @@ class Method(nn.Module):
         """Keep what it takes to recognise these images, and other images of their kind."""
         sample = rows.sort_values("label", kind="stable").iloc[:: len(rows) // REGION_SAMPLE + 1]
         features = self.features(inputs, sample["row"].to_numpy())
-        self.seen.regions[role] = region_of(features, units(sample).to_numpy())
+        subjects, trained = units(sample).to_numpy(), self.seen.regions.get("trained")
+        if role == "adapted" and trained and len(set(subjects)) < FEWEST_SUBJECTS:
+            self.seen.regions[role] = trained.widened_to(features)
+        else:
+            self.seen.regions[role] = region_of(features, subjects)
         # They are sorted, so that their order says nothing about the user's table.
         prints = b"".join(sorted(rows["fingerprint"]))
         self.seen.fingerprints[role] = np.frombuffer(prints, np.uint8).reshape(len(rows), -1)

@@ -10,6 +10,7 @@ import numpy as np
 
 AXES = 32
 FOLDS = 5
+FEWEST_SUBJECTS = 12  # The region of fewer would hold nearly any picture.
 # The limit lies this many times as far beyond the median distance as the 90th percentile does,
 # on a logarithmic scale.
 REACH = 2.5
@@ -29,6 +30,11 @@ class Region(NamedTuple):
 
     def holds(self, features: np.ndarray) -> np.ndarray:
         return self.distances(features) <= self.limit
+
+    def widened_to(self, features: np.ndarray) -> "Region":
+        """Return this region, with a limit that is large enough for these images too."""
+        limit = max(self.limit, MARGIN * self.distances(features).max())
+        return self._replace(limit=np.array(limit, np.float32))
 
 
 def region_of(features: np.ndarray, subjects: np.ndarray) -> Region:

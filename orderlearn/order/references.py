@@ -26,7 +26,7 @@ class References:
         """Which references count, given at most `per_class` a class and `total` a chain."""
         used = self.places < per_class
         if total is not None:
-            # Every class gives its best before any gives its second.
+            # The best reference of every class comes first, then the second best, and so on.
             queue = pd.Series(self.places).groupby(self.chains).rank(method="first")
             used &= queue.to_numpy() <= total
         return used

@@ -25,7 +25,7 @@ class Rule(Settings):
 
 
 class Posterior(Settings):
-    """How much a comparison, and how much the look, decide a reference's weight."""
+    """The weights of log p(similar) and of the features' cosine in a reference's score."""
 
     similar: float
     alike: float

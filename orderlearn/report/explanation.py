@@ -55,7 +55,7 @@ def among_references(
 
     chain = shorten(card.chains[references["chain"].iloc[0]], 30)
     verdict = f"Estimated {label_noun(card)}: {shorten(label_name(estimate, card.grades), 40)}"
-    verdict += f", in the chain {chain}" if len(card.chains) > 1 else ""
+    verdict += f"; likeliest chain: {chain}" if len(card.chains) > 1 else ""
     top.imshow(np.asarray(decode_crop(crop, 320)), extent=(0, 1, 1, 0))
     top.set(xlim=(0, WIDTH / 1.1), anchor="W")
     top.set_axis_off()

@@ -3,12 +3,12 @@
 import torch
 from torch import Tensor
 
-DRAWS = 6  # uniform numbers an image
+DRAWS = 6  # `augment` needs so many random values for each image.
 JITTER = 0.1
 
 
 def augment(pixels: Tensor, size: int, draws: Tensor) -> Tensor:
-    """From uint8 [B, 3, H, H] to floats [B, 3, size, size], as `draws` [B, DRAWS] decide."""
+    """Turn uint8 [B, 3, H, H] into floats [B, 3, size, size], by the random `draws` [B, DRAWS]."""
     corners = (draws[:, :2] * (pixels.shape[-1] - size + 1)).long().tolist()
     pairs = zip(pixels, corners, strict=True)
     crops = torch.stack([image[:, y : y + size, x : x + size] for image, (y, x) in pairs])

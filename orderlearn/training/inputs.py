@@ -46,7 +46,7 @@ class Inputs:
         return self.preprocessing.encoder.trained
 
     def batch(self, rows: np.ndarray, augmented: bool = False) -> Tensor:
-        """Under torchrun, pixels are only this process's share."""
+        """Return these rows' features or pixels. Under torchrun, each process gets its share."""
         if not isinstance(self.data, np.ndarray):
             return self._pixels(rows, augmented)
         features = self.data[rows]

@@ -200,3 +200,18 @@ def test_skewed_labels_are_as_well_ordered_as_their_logarithms(tmp_path, method)
         rhos.append(model.scores["test"]["spearman"])
         assert model.predict(tmp_path / "t.csv")["estimate"].value_counts().max() < 40
     assert rhos[0] > rhos[1] - 0.03 > 0.8
+
+
+def test_nested_settings_add_to_those_that_fit_chooses(fruit):
+    options = {"order": GRADES, "epochs": 1, "chains": 3, "clustering": {"iterations": 1}}
+    card = orderlearn.fit(fruit, **options, **SMALL).card
+    assert (len(card.chains), card.rule.per_class) == (3, 20)
+
+
+def test_several_trained_encoders_predict_what_they_were_scored_on(fruit, unseen, tmp_path):
+    options = {"order": GRADES, "method": "mwr_local", "end_to_end": True, "epochs": 8, "lr": 1e-2}
+    model = orderlearn.fit(fruit, **options, **SMALL)
+    model.evaluate(unseen, tmp_path / "report")
+    scored = pd.read_csv(tmp_path / "report/predictions.csv")
+    found = model.predict([unseen / name for name in scored["image"]], keep_unfamiliar=True)
+    assert found["score"].tolist() == pytest.approx(scored["score"].tolist())

@@ -81,3 +81,11 @@ def test_a_given_test_set_is_also_scored_without_its_copies(fruit, tmp_path, cap
     scores = orderlearn.fit(table, epochs=1, **SMALL).scores["test"]
     assert (scores["n"], scores["leaked"]) == (50, 20)
     assert f"with training: {scores['unleaked_mae']:.4g}." in capsys.readouterr().err
+
+
+def test_evaluate_leaves_out_test_rows_of_training_subjects(fruit, tmp_path):
+    subjects = [f"tree {number % 140}" for number in range(150)]
+    sides = ["train"] * 120 + ["validation"] * 10 + ["test"] * 20
+    table = fruit_table(fruit, tmp_path / "t.csv", subject=subjects, split=sides)
+    scores = orderlearn.fit(table, epochs=1, **SMALL).evaluate(table)
+    assert (scores["n"], scores["already_seen"]) == (10, 10)

@@ -55,3 +55,12 @@ def test_adapt_makes_another_kind_familiar(numbered, fruit, tmp_path):
     images = [tmp_path / "0.jpg", fruit / "ripe/003.jpg"]
     assert numbered.predict(images)["status"].tolist() == ["unfamiliar", "ok"]
     assert numbered.adapt(tmp_path / "t.csv").predict(images)["status"].tolist() == ["ok", "ok"]
+
+
+def test_adapt_to_a_few_images_keeps_odd_ones_unfamiliar(numbered, odd, tmp_path):
+    for number in range(4):
+        draw_scene(number // 2, 7000 + number).save(tmp_path / f"{number}.jpg")
+    (tmp_path / "t.csv").write_text("image,label\n0.jpg,0\n1.jpg,0\n2.jpg,4\n3.jpg,4")
+    adapted = numbered.adapt(tmp_path / "t.csv")
+    assert set(adapted.predict(odd)["status"]) == {"unfamiliar"}
+    assert set(adapted.predict(tmp_path / "t.csv")["status"]) == {"ok"}

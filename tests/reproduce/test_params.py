@@ -42,6 +42,7 @@ def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
         ("adapt.old_prints.init", "end_to_end", "the same encoder"),
         ("align.old_prints.faces", False, "aligned as its init's"),
         ("select_references.per_class", 4, "per_class is 4, but keep only 3"),
+        ("baselines.mwr.tau", 0.3, "baselines.mwr.tau: unknown key"),
         ("baselines.dex.method", "dexx", "There is no method 'dexx'; did you mean dex?"),
         ("runs.ch1.labels", [69, 15], "runs.ch1.labels: should be [lowest, highest]"),
         ("runs.ch1.model", "ch11", "runs.ch1.model: ch11 is not in"),

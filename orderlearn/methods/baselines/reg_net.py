@@ -1,4 +1,4 @@
-"""Reg-Net (Kong et al. 2016): regress the score itself, with a squared error."""
+"""Reg-Net (Kong et al. 2016): regress the rank directly, with a squared error."""
 
 import numpy as np
 from torch import Tensor

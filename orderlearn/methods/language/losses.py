@@ -40,11 +40,11 @@ def ordinalclip_loss(logits: Tensor, classes: Tensor) -> Tensor:
 
 
 def label_distances(a: Tensor, b: Tensor) -> Tensor:
-    """w, scaled to 0–1. In a batch of one label it is 0."""
+    """Return the pairwise distances w of the ranks, scaled to 0–1. With one label they are 0."""
     gaps = (a[:, None] - b).abs()
     return gaps / gaps.max().clamp_min(1)
 
 
 def distances(a: Tensor, b: Tensor) -> Tensor:
-    """Between unit vectors. The floor keeps the gradient finite where two are equal."""
+    """Return the distances between unit vectors. The floor keeps the gradient finite at 0."""
     return (2 - 2 * a @ b.T).clamp_min(1e-8).sqrt()

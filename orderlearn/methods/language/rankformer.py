@@ -35,7 +35,7 @@ class RankFormer(nn.Module):
 
 
 class EqualMlp(nn.Module):
-    """It has RankFormer's input and its 6·D² weights, but no way from one rank to another."""
+    """An MLP with RankFormer's input and parameter count, but no attention across ranks."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -36,7 +36,8 @@ class PromptSettings(Training):
     prompt_epochs: PositiveInt = 20
     prompt_lr: PositiveFloat = 1e-3  # At 3e-3, RankFormer's output can swamp the word embeddings.
     tower_steps: PositiveInt | None = 100
-    tower_ranks: int | None = Field(8, ge=2)  # that go through the tower in an update of stage 1
+    # An update of stage 1 encodes the sentences of only so many ranks.
+    tower_ranks: int | None = Field(8, ge=2)
 
     @model_validator(mode="after")
     def _ablates_l2rclip(self) -> Self:

@@ -107,7 +107,7 @@ def tune_prompts(
     settings: PromptSettings,
     *also_trained: Trainer,
 ) -> None:
-    """Update the prompts at least `tower_steps` times, each time for a group of batches."""
+    """Update the prompts about `tower_steps` times, each time for a group of batches."""
     steps = schedule.steps(count)
     every = max(1, steps // (settings.tower_steps or steps))
     trainer = Trainer(prompts, settings.prompt_schedule, math.ceil(steps / every))

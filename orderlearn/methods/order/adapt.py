@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork, likeness
 from orderlearn.methods.order.references import extract, select
 from orderlearn.methods.order.settings import AdaptSettings
@@ -44,19 +43,8 @@ def adapt(
         rule = _best_rule(network, subjects[drawn][chosen], CHOICES[settings.control])
         network.card = network.card.with_changes(posterior=rule)
     if network.card.posterior is None:
-        usable = can_be_ordered(network.card, examples.labels)
+        usable = network.card.can_order(examples.labels)
         select(network, examples[usable], instances.take(usable), settings)
-
-
-def can_be_ordered(card: OrderCard, labels: np.ndarray) -> np.ndarray:
-    """Return which labels the MC rule may have references of: those in the trained range.
-
-    The comparator cannot order ranks that it never saw, and their votes would spoil every estimate.
-    If fewer than two ranks are in the range, there is no choice but to take all.
-    """
-    lowest, highest = card.trained_range or (-np.inf, np.inf)
-    within = (lowest <= labels) & (labels <= highest)
-    return within if len(np.unique(labels[within])) > 1 else np.ones_like(within)
 
 
 def _best_rule(
@@ -68,7 +56,7 @@ def _best_rule(
     features, others = network.reference_features, subjects[:, None] != subjects
     values = network.compared(features).values.astype(np.float32) * others[..., None]
     cosines = np.where(others, likeness(features, features).cpu().numpy(), np.nan)
-    used = references.in_use(card.rule.per_class, card.rule.total) & can_be_ordered(card, labels)
+    used = references.in_use(card.rule.per_class, card.rule.total) & card.can_order(labels)
 
     def error(choice: Posterior | None) -> float:
         if choice is None:

@@ -21,5 +21,15 @@ class OrderCard(Card):
     def uses_posterior(self) -> bool:
         return bool(self.posterior) and self.rule.allows_posterior
 
+    def can_order(self, labels: np.ndarray) -> np.ndarray:
+        """Return which labels the MC rule may have references of: those in the trained range.
+
+        The comparator cannot order ranks that it never saw, and their votes would spoil every
+        estimate. If fewer than two ranks are in the range, there is no choice but to take all.
+        """
+        lowest, highest = self.trained_range or (-np.inf, np.inf)
+        within = (lowest <= labels) & (labels <= highest)
+        return within if len(np.unique(labels[within])) > 1 else np.ones_like(within)
+
     def reference_table(self) -> References:
         return References(*(np.array(column) for column in zip(*self.references, strict=True)))

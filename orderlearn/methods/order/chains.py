@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from scipy.special import log_softmax
 
+from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.methods.order.chain_settings import ChainSettings
 from orderlearn.methods.order.network import OrderNetwork
@@ -31,6 +32,7 @@ def cluster_chains(
     With `random`, the first partition stays and all iterations run. That is a control, which has
     the extra training and references, but no clustering.
     """
+    check_chain_count(settings.chains, examples)
     network.name_chains(tuple(f"chain {k + 1}" for k in range(settings.chains)))
     classes = network.card.classes(examples.labels)
     instances = extract(network, examples)
@@ -41,7 +43,7 @@ def cluster_chains(
         if not settings.random:
             beta = affinities(network, instances, references, before.chains, settings.literal)
             examples = replace(examples, chains=membership_update(beta, classes, settings.share))
-        # Until they are selected anew, the references stay in the chains that they stand for.
+        # The references keep their previous chains until they are selected again.
         fine_tune(network, examples, before[references], settings)
         instances = extract(network, examples)
         if not settings.random:
@@ -60,10 +62,15 @@ def cluster_chains(
     return examples.chains
 
 
-def first_partition(network: OrderNetwork, x: Instances, settings: ChainSettings) -> np.ndarray:
-    """Line 1. The paper's partition is random. Ours sorts each class by how high its images look.
+def check_chain_count(count: int, examples: Examples) -> None:
+    if 2 * count > len(examples):
+        raise UserError(f"{count} chains need at least {2 * count} images, not {len(examples)}")
 
-    From a random start, the chains often swap their types part of the way up the ranks.
+
+def first_partition(network: OrderNetwork, x: Instances, settings: ChainSettings) -> np.ndarray:
+    """Line 1: sort each rank's images by the comparator's score, and cut them into K parts.
+
+    From the paper's random start, the chains often swap their types part of the way up the ranks.
     """
     classes, random = network.card.classes(x.labels), np.random.default_rng(torch.initial_seed())
     if settings.random or settings.literal:

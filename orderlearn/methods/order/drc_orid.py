@@ -6,7 +6,7 @@ the identity part, and a decoder must rebuild the encoder's features from both.
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import torch
@@ -18,6 +18,7 @@ from torch.nn.functional import l1_loss, normalize
 from orderlearn.core.hardware import device
 from orderlearn.methods.method import Method, Task
 from orderlearn.methods.order.card import OrderCard
+from orderlearn.methods.order.chains import check_chain_count
 from orderlearn.methods.order.network import OrderNetwork, TernaryClassifier, comparator_loss
 from orderlearn.methods.order.references import extract, select
 from orderlearn.methods.order.settings import Selection
@@ -35,6 +36,7 @@ CLUSTERING_WEIGHT = 0.1
 
 class OridSettings(Order, Selection, Training):
     chains: None = None
+    width: Annotated[int, Field(ge=0, multiple_of=2)] = 256
     clusters: int = Field(2, ge=2)
     repulsion: float = Field(0.1, ge=0)  # α
     reconstruction_weight: float = Field(1, ge=0)
@@ -73,6 +75,7 @@ class DrcOrid(OrderNetwork):
 
     @classmethod
     def fit(cls, examples: Examples, settings: OridSettings) -> Method:
+        check_chain_count(settings.clusters, examples)
         card = cls.new_card(examples, settings, order=settings.fitted_to(examples.labels))
         network = cls(card).to(device())
         network.extractor.standardise_on(examples.inputs, examples.rows)

@@ -51,9 +51,12 @@ class OrderLearning(OrderNetwork):
         lr = options.get("lr", OrderSettings().lr)
         fine_tuning = {"keep": count, "per_class": count, "lr": lr / 10}
         fine_tuning["literal"] = options.get("literal", False)
-        chosen = {"scale": order.scale, "tau": order.tau, "references": fine_tuning}
+        chosen: dict[str, Any] = {"scale": order.scale, "tau": order.tau, "references": fine_tuning}
         if chains == "group":
             chosen["chains"] = chains
-        elif chains > 1:
-            chosen["clustering"] = fine_tuning | {"chains": chains}
+        elif chains > 1 or "clustering" in options:
+            chosen["clustering"] = fine_tuning | {"chains": max(chains, 2)}
+        for key in ("references", "clustering"):
+            if key in chosen and isinstance(options.get(key), dict):
+                options[key] = chosen[key] | options[key]
         return chosen | options

@@ -36,7 +36,7 @@ def select(
     chosen, references = [], []
     for chain in np.unique(examples.chains):
         members = np.flatnonzero(examples.chains == chain)
-        # The same judges in every round, so that the selection can settle.
+        # The same sample scores the candidates in every round, so that the selection converges.
         judges = members[torch.randperm(len(members), generator=torch.Generator()).numpy()]
         judges = judges[: settings.sample]
         alpha = reliability(network, instances.take(judges), instances.take(members))
@@ -50,5 +50,5 @@ def select(
 
 
 def in_use(network: OrderNetwork, chosen: np.ndarray, settings: FineTuning) -> np.ndarray:
-    """More references are kept than are trained on, so that Table 9 needs no training."""
+    """Return the references for fine-tuning. More are stored, so that Table 9 needs no training."""
     return chosen[network.card.reference_table().in_use(settings.per_class, settings.total)]

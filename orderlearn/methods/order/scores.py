@@ -1,4 +1,7 @@
-"""Reliability α (Eq. 7) and affinity β (Eq. 9): the comparator's loss, by column and by row."""
+"""Reliability α (Eq. 7) and affinity β (Eq. 9).
+
+α sums the comparator's log-likelihood over the inputs, and β averages it over a chain's references.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +13,7 @@ from torch import Tensor
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.order.relations import Relation
 
-MOST_CANDIDATES = 20_000  # at once; the pairs of more would leave the processor's cache
+MOST_CANDIDATES = 20_000  # The pairs of more at once would not fit in the processor's cache.
 
 
 class Instances(NamedTuple):

@@ -46,9 +46,8 @@ def fine_tune(
         both = np.concatenate([x.rows, y.rows])
         features = network.extractor(examples.inputs.batch(both, augmented=True))
         relations = comparable_relations(x, y, network.order, settings.literal)
-        return network.loss(
-            *features.split([len(x), len(y)]), relations, x.chains, settings.literal
-        )
+        ours, theirs = features.split([len(x), len(y)])
+        return network.loss(ours, theirs, relations, x.chains, settings.literal)
 
     minimise(loss_of, network, len(examples), settings)
 

@@ -1,4 +1,4 @@
-"""Training the type classifier alone. At the fine-tuning's pace it would still be guessing."""
+"""Training the type classifier on its own, because fine-tuning is too short for it to converge."""
 
 import copy
 
@@ -15,7 +15,7 @@ ROUND, MOST_ROUNDS = Schedule(epochs=1, min_steps=30, batch=256, lr=3e-3), 10
 
 
 def train_type_classifier(classifier: nn.Module, features: Tensor, chains: np.ndarray) -> None:
-    """Stop before it learns the chains by heart, which would tell nothing of a new image."""
+    """Train with early stopping, because memorised chains would say nothing of a new image."""
     targets, order = torch.as_tensor(chains, device=features.device), torch.randperm(len(chains))
     held_out, rest = (part.numpy() for part in order.tensor_split([len(order) // 10 + 1]))
 

@@ -80,3 +80,16 @@ def test_the_controls_leave_the_comparisons_out(network):
     network.comparator.first.reset_parameters()
     assert predictions(network, inputs, fold)["estimate"].equals(before)
     assert before.nunique() > 10
+
+
+def test_the_mc_rule_skips_the_posterior_median_s_references_beyond_the_range(network):
+    inputs, fold = made_up(1200, seed=1)
+    young = fold.index % 3 == 0
+    fold.loc[young, "label"] -= 21
+    fold["label"] = fold["label"].clip(lower=1)
+    inputs.data[young, 0] += 25
+    examples = Examples.of(inputs, fold)
+    adapt(network, examples, examples.rows, AdaptSettings())
+    assert network.card.posterior
+    network.card = network.card.with_changes(rule=Rule(votes="hard"))
+    assert error(predictions(network, inputs, fold).query("label >= 20")) < 0.8
