@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import requests
@@ -107,9 +108,11 @@ def test_a_killed_command_loses_nothing_and_goes_on(files, tmp_path):
     command = [sys.executable, "-m", "orderlearn", "judge", "fruit", "--out", "pairs.csv"]
     command += ["--no-browser", "--encoder", "small", "--size", "48"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     for run, (stop, status) in enumerate([(signal.SIGKILL, -9), (signal.SIGINT, 0)]):
         options = {"cwd": tmp_path, "env": environment, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, **options) as process:
+        with subprocess.Popen(command, preexec_fn=hear, **options) as process:
             try:
                 address = re.search(r"http://127\.0\.0\.1:\d+/", process.stderr.readline())[0]
                 state = requests.get(f"{address}state").json()
