@@ -80,7 +80,7 @@ comparators:
   vgg16_trained: {features: vgg16_trained, split: balanced, seeds: 1,
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_<shots>: {features: utkface, split: shots_<shots>, seeds: 1, min_steps: 300}
-  websites:   {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300}
+  websites:   {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
   resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}}
   resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}, chains: gender}
 
@@ -119,7 +119,7 @@ baselines:
   utk_21_60_gol:    {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 3e-4, epochs: 6}
   utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 3e-4, dropout: 0.3}
   utk_21_60_drc_orid:  {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 3e-4, dropout: 0.3, epochs: 6}
-  websites_reg_net: {features: websites, split: websites, method: reg_net}
+  websites_reg_net: {features: websites, split: websites, method: reg_net, lr: 3e-4, dropout: 0.3}
   websites_pairs:   {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
   resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 7}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
