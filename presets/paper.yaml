@@ -150,6 +150,7 @@ prompt:
   method: l2rclip
   template: a {} year old person.
   context: this is a photo of
+  contrastive_weight: 0.03
   prompt_epochs: 20
   prompt_lr: 3.5e-4
   tower_steps: null

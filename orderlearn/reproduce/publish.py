@@ -49,9 +49,10 @@ def publish(project: Path) -> None:
     _check(new, plan)
     old = _load(out) if (out / AGGREGATES).exists() else None
     found = _in_order(old.updated(new) if old else new, plan)
+    outdated = _outdated(found, plan)
     contents = {
         title: [block for block in blocks if not isinstance(block, Figure) or block.name in FIGURES]
-        for title, blocks in sections(Lookup(plan, found)).items()
+        for title, blocks in sections(Lookup(plan, found, outdated)).items()
     }
     hardware = _hardware(out, new, old)
     for folder in ("tables", "figures"):
@@ -59,7 +60,7 @@ def publish(project: Path) -> None:
     write_parts(contents, out)
     write_metrics(found.runs, out)
     write_text(out / AGGREGATES, found.model_dump_json() + "\n")
-    write_text(out / "README.md", _readme(contents, _outdated(found, plan)))
+    write_text(out / "README.md", _readme(contents, outdated))
     write_text(out / "params.yaml", _without_paths(params))
     write_text(out / "hardware.json", hardware)
 

@@ -209,9 +209,11 @@ def test_nested_settings_add_to_those_that_fit_chooses(fruit):
 
 
 def test_several_trained_encoders_predict_what_they_were_scored_on(fruit, unseen, tmp_path):
-    options = {"order": GRADES, "method": "mwr_local", "end_to_end": True, "epochs": 8, "lr": 1e-2}
+    options = {"order": GRADES, "method": "mwr_local", "end_to_end": True, "epochs": 20}
     model = orderlearn.fit(fruit, **options, **SMALL)
     model.evaluate(unseen, tmp_path / "report")
     scored = pd.read_csv(tmp_path / "report/predictions.csv")
-    found = model.predict([unseen / name for name in scored["image"]], keep_unfamiliar=True)
+    files = [unseen / name.removeprefix("'") for name in scored["image"]]
+    found = model.predict(files, keep_unfamiliar=True)
+    assert found["score"].nunique() > 2
     assert found["score"].tolist() == pytest.approx(scored["score"].tolist())

@@ -31,7 +31,7 @@ class PromptSettings(Training):
     alpha: float = Field(0.1, gt=0, le=1)
     bases: int = Field(3, ge=2)
     interpolation: Literal["linear", "inverse"] = "linear"
-    contrastive_weight: float = Field(0.03, ge=0)
+    contrastive_weight: float = Field(0.1, ge=0)
     cop_weight: float = Field(3, ge=0)
     prompt_epochs: PositiveInt = 20
     prompt_lr: PositiveFloat = 1e-3  # At 3e-3, RankFormer's output can swamp the word embeddings.

@@ -4,7 +4,7 @@ A table's rows hold `Ours` cells, each of which names a run and a score. `Lookup
 in, and adds notes on the runs that are missing, replaced or set up unlike the paper's.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -63,6 +63,7 @@ def beside(run: str) -> Row:
 class Lookup:
     plan: Plan
     found: Aggregates
+    outdated: Container[str] = ()  # Published runs may be older than the params.
 
     @property
     def headline(self) -> Records:
@@ -140,7 +141,7 @@ class Lookup:
         shown = [cell.run for row in rows for cell in row if isinstance(cell, Ours)]
         records = self._records([*compared, *shown])
         differences = departures(self._records(compared or shown), setup) if setup else ()
-        notes = (*notes, *self._stand_ins(records), *differences)
+        notes = (*notes, *self._stand_ins(records), *self._outdated(records), *differences)
         cells = [[self.fill(cell) for cell in row] for row in rows]
         synthetic = any_synthetic((records or self.found.runs).values())
         return Table(name, title, columns, cells, notes, synthetic)
@@ -167,10 +168,16 @@ class Lookup:
         absent = (f"Not run: {'; '.join(labels)}. {reason}" for reason, labels in missing.items())
         image = png(draw, drawn, synthetic=any_synthetic(drawn.values())) if drawn else None
         notes = (*(notes if drawn else ()), *absent, *self._stand_ins(records))
+        notes += tuple(self._outdated(records))
         return Figure(name, title, image, notes)
 
     def _records(self, names: Iterable[str]) -> Records:
         return {name: record for name in names if (record := self.get(name))}
+
+    def _outdated(self, names: Collection[str]) -> list[str]:
+        old = [name for name in names if self.resolve(name) in self.outdated]
+        which = "All our runs here" if len(old) == len(names) else f"The runs {', '.join(old)}"
+        return [f"{which} were measured with earlier params."] if old else []
 
     def _stand_ins(self, names: Iterable[str]) -> list[str]:
         swaps = [f"{self.resolve(name)} for {name}" for name in names if self.resolve(name) != name]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from orderlearn import UserError
+from orderlearn.evaluation.predictions import predict_rows
 from orderlearn.methods.order.chain_settings import ChainSettings
 from orderlearn.methods.order.chains import affinities, cluster_chains, membership_refinement
 from orderlearn.methods.order.references import extract, select
@@ -135,10 +136,13 @@ def test_mixed_chains_estimate_the_ranks_that_an_image_s_own_chain_lacks():
     fold = fold[~lacking | (fold["side"] == "test")]
     network = trained("order", inputs, fold, chains="group", **QUICK)
 
+    rows = fold[(fold["group"] == "old") & (fold["label"] > 34)]
+    # The type classifier would put these images in the other chain, so it is told their own.
+    types = np.tile([99.0, 0], (len(rows), 1))
+    outcomes = network.outcomes(inputs, rows["row"].to_numpy())._replace(types=types)
+
     def error_on_lacking(mix):
-        network.card = network.card.with_changes(rule=Rule(mix=mix))
-        found = predictions(network, inputs, fold)
-        return error(found[(found["group"] == "old") & (found["label"] > 34)])
+        return error(predict_rows(network.card.with_changes(rule=Rule(mix=mix)), outcomes, rows))
 
     assert error_on_lacking(mix=False) > 5
     assert error_on_lacking(mix=True) < 2

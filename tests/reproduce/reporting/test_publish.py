@@ -69,6 +69,10 @@ def test_a_new_result_replaces_the_old_and_its_comparisons(tmp_path, machine):
     hardware = json.loads((out / "hardware.json").read_text())
     assert hardware == {"chains": {"cpu": "second"}, "tau": {"cpu": "first"}}
     assert re.search("earlier params.*`arithmetic_5`", (out / "README.md").read_text())
+    assert re.search(
+        "arithmetic.{1,2}5 were measured with", (out / "tables/table_8.md").read_text()
+    )
+    assert "earlier params" not in (out / "tables/table_3.md").read_text()
 
 
 def test_the_committed_aggregates_can_be_merged_with_new_results(tmp_path):
