@@ -83,4 +83,5 @@ def test_a_small_encoder_scores_under_5_on_the_utk_split(tmp_path):
     assert run["n"] == 3287
     assert run["mae"] < 5.0
     rows = pd.read_parquet(project / "data/public/splits/utk_21_60/rows.parquet")
-    assert (len(rows), rows["leaked_picture"].sum()) == (13147 + 3287, 84)
+    assert (len(rows), rows["leaked_exactly"].sum()) == (13147 + 3287, 84)
+    assert 84 < rows["leaked_picture"].sum() < 0.1 * 3287  # Near copies count too.
