@@ -24,6 +24,10 @@ from orderlearn.report.wording import range_name
 from orderlearn.training.examples import Examples
 
 FOLDS = 10
+AGAINST_SCORES = (
+    "The labels do not rise with the model's scores. Check that they run in the direction of the "
+    "comparisons, or add more of them."
+)
 
 
 def adapted(
@@ -50,10 +54,7 @@ def adapted(
     if isinstance(network, BradleyTerry):
         scores, _ = network.scores(network.features(inputs, usable["row"].to_numpy()))
         if (pearson(usable["label"].to_numpy(), scores) or 0) <= 0:
-            raise UserError(
-                "The labels do not rise with the model's scores. Check that they run in the "
-                "direction of the comparisons, or add more of them."
-            )
+            raise UserError(AGAINST_SCORES)
     settings = SplitSettings(folds=min(FOLDS, units(usable).nunique()), validation=0)
     try:
         rows, _ = split(usable, usable, None, settings, RectifySettings())

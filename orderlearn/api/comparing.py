@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from orderlearn.api.adapting import AGAINST_SCORES
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
 from orderlearn.api.preprocessor import Preprocessor, usable_rows
@@ -16,11 +17,13 @@ from orderlearn.core.progress import note, progress
 from orderlearn.data.datasets.vote_column import votes_among
 from orderlearn.data.own_data.comparisons import joined, read_comparisons
 from orderlearn.data.own_data.labels import Labelled
+from orderlearn.data.own_data.layout import Layout
 from orderlearn.data.sampling.units import in_label_order, units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.votes import vote_scores
 from orderlearn.methods.trials import Train, fit_method, run_trial
 from orderlearn.models.trials import Trial
+from orderlearn.order.metrics import pearson
 from orderlearn.training.inputs import Inputs
 
 METHOD = "bradley_terry"
@@ -30,7 +33,9 @@ FOLDS = 5
 def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) -> Model:
     """Comparisons cost a person's time, so the model learns from all. Cross-validation tests it."""
     chosen = _suited(chosen, labelled is not None)
-    note((compared := read_comparisons(pairs, chosen)).summary())
+    # With two tables, the options that name columns are about the labels.
+    layout = Layout(images=chosen.images) if labelled else chosen
+    note((compared := read_comparisons(pairs, layout)).summary())
     data = joined(labelled, compared) if labelled else compared
     task = chosen.task(data.rows["label"].dropna().to_numpy(), data.grades)
     settings, reader = chosen.settings(task), Preprocessor(chosen.preprocessing(task.encoder))
@@ -44,6 +49,7 @@ def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) 
         raise UserError("The labels give no scale: that takes two different ones outside the test")
     train = partial(fit_method, settings, inputs)
     trial = Trial(chosen.seed, 0, pd.concat([rows, test]), data.grades)
+    _check_votes(train, trial, inputs)
     network, outcomes = run_trial(train, trial, inputs, None, "trained")
     assert outcomes is not None
 
@@ -58,6 +64,21 @@ def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) 
             network.card, predict_rows(network.card, outcomes, test)
         ).summary
     return model
+
+
+def _check_votes(train: Train, trial: Trial, inputs: Inputs) -> None:
+    """Refuse comparisons that give no order, or one that runs against the labels."""
+    rows, votes = trial.training, votes_among(trial.training)
+    labelled, leads = rows.dropna(subset="label"), votes.counts[:, 0] - votes.counts[:, 2]
+    balance = np.bincount(np.r_[votes.first, votes.second], np.r_[leads, -leads])
+    if balance.any() and len(labelled):
+        unlabelled = trial._replace(rows=rows.assign(label=np.nan))
+        model, _ = run_trial(train, unlabelled, inputs, None, None)
+        scores = model.outcomes(inputs, labelled["row"].to_numpy()).values[:, 0]
+        if (pearson(labelled["label"].to_numpy(), scores) or 0) < 0:
+            raise UserError(AGAINST_SCORES)
+    elif len(leads) and labelled.empty and not balance.any():
+        raise UserError("The comparisons give no order yet: each image wins as often as it loses")
 
 
 def _suited(chosen: FitOptions, has_labels: bool) -> FitOptions:

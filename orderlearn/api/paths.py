@@ -7,7 +7,7 @@ from pathlib import Path
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.data.images.files import is_image_file, visible_files
-from orderlearn.data.own_data.comparisons import holds_comparisons, read_comparisons
+from orderlearn.data.own_data.comparisons import compared_images, holds_comparisons
 from orderlearn.data.own_data.labels import listed_images
 from orderlearn.data.own_data.layout import Layout, is_table
 
@@ -45,7 +45,7 @@ def _images_of(path: Path, layout: Layout | None) -> list[Path]:
     if folder:
         return _images_in(path)
     if table and holds_comparisons(path, layout or Layout()):
-        return list(map(Path, read_comparisons(path, layout or Layout()).rows["path"]))
+        return compared_images(path, layout or Layout())
     return listed_images(path, layout) if table else [path]
 
 

@@ -51,7 +51,9 @@ def sort(
             model = model if isinstance(model, Model) else load(model, chosen.encoder)
             rows = model.through(cache).stream(files, keep_unfamiliar=keep_unfamiliar)
             scored = [(row.image, row.score, row.status) for row in rows]
-    order = pd.DataFrame(scored, columns=["image", "score", "status"]).astype({"score": float})
+    # pandas' own type of text cannot hold a file name that is not UTF-8.
+    order = pd.DataFrame(scored, columns=["image", "score", "status"], dtype=object)
+    order = order.astype({"score": float})
     order = order.sort_values("score", kind="stable", ignore_index=True)
     order.insert(0, "rank", order["score"].rank(method="first").astype("Int64"))
     if count := (order["score"].isna() & (order["status"] == Status.UNFAMILIAR)).sum():

@@ -1,6 +1,7 @@
 """The table of comparisons that `judge` writes."""
 
 import os
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class AnswerFile:
         try:
             with atomic_write(self.path) as draft:
                 draft.write_bytes(content)
+                if self.path.is_file():
+                    shutil.copymode(self.path, draft)
         except OSError as error:
             raise UserError(f"Cannot write to {self.path}: {error.strerror}") from None
         self.rows, self._content = rows, content

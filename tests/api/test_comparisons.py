@@ -1,6 +1,8 @@
 """`fit` on comparisons, and what its model can do."""
 
+import os
 import shutil
+import sys
 
 import numpy as np
 import pandas as pd
@@ -142,3 +144,32 @@ def test_unreadable_images_take_their_comparisons_with_them(pairs, tmp_path, cap
     next((tmp_path / "fruit").iterdir()).write_bytes(b"")
     assert orderlearn.fit(pairs, images=tmp_path, **SMALL).scores["comparisons"]["accuracy"] > 0.8
     assert "Skipped 1, unreadable" in capsys.readouterr().err
+
+
+def test_a_few_answers_give_a_model_or_say_that_they_hold_no_order(pairs, tmp_path):
+    a, b, c = sorted((pairs.parent / "fruit").iterdir())[::50]
+
+    def fit(*lines):
+        (tmp_path / "few.csv").write_text("\n".join(["first,second,answer", *lines]))
+        return orderlearn.fit(tmp_path / "few.csv", **SMALL)
+
+    model = fit(f"{a},{b},similar", f"{b},{c},lower", f"{a},{c},lower")
+    assert model.predict([a, c], keep_unfamiliar=True)["score"].diff()[1] > 0
+    with pytest.raises(UserError, match="no order yet"):
+        fit(f"{a},{b},lower", f"{b},{c},lower", f"{c},{a},lower")
+
+
+def test_labels_that_run_against_the_comparisons_are_refused(pairs, new, tmp_path):
+    lines = [f"{file},{100 - ripeness(file)}" for file in new[::5]]
+    (tmp_path / "labels.csv").write_text("\n".join(["image,label", *lines]))
+    with pytest.raises(UserError, match="do not rise"):
+        orderlearn.fit(tmp_path / "labels.csv", comparisons=pairs, **SMALL)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name")
+def test_sort_takes_a_file_name_that_is_not_utf_8(model, new, tmp_path):
+    shutil.copy(new[0], tmp_path / "plain.jpg")
+    shutil.copy(new[-1], odd := tmp_path / os.fsdecode(b"caf\xe9.jpg"))
+    order = orderlearn.sort(tmp_path, model, sheet=tmp_path / "s.html", keep_unfamiliar=True)
+    assert order["image"].tolist() == [str(tmp_path / "plain.jpg"), str(odd)]
+    assert "caf" in (tmp_path / "s.html").read_text()

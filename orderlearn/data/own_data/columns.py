@@ -1,6 +1,7 @@
 """Deciding which column of a table holds what. If that is ambiguous, an error asks the user."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from orderlearn.core.errors import UserError, some
@@ -50,6 +51,17 @@ def choose_columns(table: Table, layout: Layout, order: Order) -> Columns:
     return Columns(image, label, subject, chooser.chosen.get("group"), split)
 
 
+def split_column(table: Table, layout: Layout, used: Mapping[str, int]) -> int | None:
+    """Choose the split of a table of comparisons, whose other columns are `used`."""
+    chooser = _Chooser(table, layout, ("split",))
+    chooser.chosen |= used
+    split = chooser.split()
+    for col in () if "split" in chooser.chosen else chooser.unused():
+        if looks_like_split(table.names[col], table.column(col)):
+            raise chooser.question(col, "split", "looks like a split")
+    return split
+
+
 class _Chooser:
     """Assigns a role to each column: first from the options, then by name, then by content."""
 
@@ -62,7 +74,7 @@ class _Chooser:
         if (label := self.chosen.get("label")) is not None and label == self.chosen.get("image"):
             raise UserError("--image-column and --label-column name the same column")
         for role in roles:
-            if role not in self.chosen and (found := self._with_name(role, self._unused())):
+            if role not in self.chosen and (found := self._with_name(role, self.unused())):
                 self.chosen[role] = found[0]
         for col in self.chosen.values():
             if col in table.unreadable:
@@ -72,7 +84,7 @@ class _Chooser:
     def image(self) -> int:
         if (col := self.chosen.get("image")) is not None:
             return col
-        free = [col for col in self._unused() if any(self.table.column(col))]
+        free = [col for col in self.unused() if any(self.table.column(col))]
         files = [col for col in free if _mostly_files(self.table.column(col))]
         named = self._matching(names.IMAGE, files or free)
         found = named if len(named) == 1 else files or named or self._matching(names.ID, free)
@@ -84,7 +96,7 @@ class _Chooser:
     def label(self, order: Order) -> int:
         if (col := self.chosen.get("label")) is not None:
             return col
-        free = [col for col in self._unused() if any(self.table.column(col))]
+        free = [col for col in self.unused() if any(self.table.column(col))]
         found = self._matching(names.LABEL, free)
         found = found or [col for col in free if not self._is_bookkeeping(col, len(free) == 1)]
         if len(found) > 1:
@@ -94,16 +106,14 @@ class _Chooser:
         return self._assign_one("label", found, free)
 
     def subject(self) -> int | None:
-        if "subject" not in self.chosen and (
-            found := self._matching(names.SUBJECT, self._unused())
-        ):
+        if "subject" not in self.chosen and (found := self._matching(names.SUBJECT, self.unused())):
             col = self._assign_one("subject", found)
             if looks_like_categories(self.table.names[col], self._values(col)):
-                raise self._question(col, "subject", "is named like a subject, but has few values")
+                raise self.question(col, "subject", "is named like a subject, but has few values")
         return self.chosen.get("subject")
 
     def split(self) -> int | None:
-        if "split" not in self.chosen and (found := self._matching(names.SPLIT, self._unused())):
+        if "split" not in self.chosen and (found := self._matching(names.SPLIT, self.unused())):
             sides = [col for col in found if any(map(side_named, set(self._values(col))))]
             col = self._assign_one("split", sides or found)
             if not sides and self._values(col):
@@ -116,14 +126,14 @@ class _Chooser:
     def check_unused_columns(self) -> None:
         """Ask about unused columns that look like a subject or a split, as ignoring one leaks."""
         images = self.table.column(self.chosen["image"])
-        for col in self._unused():
+        for col in self.unused():
             name = self.table.names[col]
             # Take one value for each image, since a table may have a row for each annotator.
             cells = list(dict(zip(images, self.table.column(col), strict=True)).values())
             if "split" not in self.chosen and looks_like_split(name, cells):
-                raise self._question(col, "split", "looks like a split")
+                raise self.question(col, "split", "looks like a split")
             if "subject" not in self.chosen and looks_like_subjects(name, cells):
-                raise self._question(col, "subject", "looks like a subject with several images")
+                raise self.question(col, "subject", "looks like a subject with several images")
 
     def _from_option(self, role: str, given: str) -> int | None:
         everything = list(range(len(self.table.names)))
@@ -148,7 +158,7 @@ class _Chooser:
     def _matching(self, usual: re.Pattern[str], among: list[int]) -> list[int]:
         return [col for col in among if usual.fullmatch(plain(self.table.names[col]))]
 
-    def _unused(self) -> list[int]:
+    def unused(self) -> list[int]:
         return [col for col in range(len(self.table.names)) if col not in self.chosen.values()]
 
     def _values(self, col: int) -> list[str]:
@@ -181,7 +191,7 @@ class _Chooser:
             f" Give its name or number with --{role}-column"
         )
 
-    def _question(self, col: int, role: str, doubt: str) -> UserError:
+    def question(self, col: int, role: str, doubt: str) -> UserError:
         return UserError(
             f"{self._describe(col)} {doubt}. If it is the {role}, add --{role}-column"
             f" {self.table.argument(col)}; if not, add --{role}-column none"

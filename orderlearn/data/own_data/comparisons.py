@@ -10,14 +10,17 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.data.datasets.vote_column import Pair, vote_column
+from orderlearn.data.own_data.columns import split_column
 from orderlearn.data.own_data.delimited import check_widths
 from orderlearn.data.own_data.entries import Entry, Found, folded
 from orderlearn.data.own_data.labels import Labelled, errors_naming
 from orderlearn.data.own_data.layout import Layout, is_table, says_none
 from orderlearn.data.own_data.pair_columns import NEEDED, pair_columns
+from orderlearn.data.own_data.resemblance import sides_from_flags
 from orderlearn.data.own_data.search import ImageFinder
+from orderlearn.data.own_data.table import Table
 from orderlearn.data.own_data.tables import folder_notes, load_table, new_entry
-from orderlearn.data.own_data.values import is_blank, side_named
+from orderlearn.data.own_data.values import is_blank, split_of
 
 # Each word for an answer, with the place of its count among higher, similar and lower.
 WORDS = {
@@ -44,30 +47,21 @@ def read_comparisons(source: Path, layout: Layout, testing: bool = False) -> Lab
 
     If the table has test rows, they are the only ones read for `testing`, and are otherwise left.
     """
+    if layout.subject_column and not says_none(layout.subject_column):
+        raise UserError("--subject-column is for labels, since a comparison has two images")
     with errors_naming(source):
         finder = ImageFinder(source, layout.images)
         table = load_table(source, finder)
         if not (columns := pair_columns(table)):
             raise UserError(NEEDED)
-        if says_none(layout.split_column):
-            columns.pop("split", None)
-        check_widths(table, None)
-        cells = zip(table.rows, *map(table.column, columns.values()), strict=True)
-        records = [(place, dict(zip(columns, row, strict=True))) for (place, _), *row in cells]
-        records = [(place, record) for place, record in records if any(record.values())]
-        testing = testing and any(_is_test(record) for _, record in records)
-        sides = ("winner", "loser") if "loser" in columns else ("first", "second")
-        entries = finder.locate(
-            [
-                new_entry(place, FORMULA_QUOTE.sub("", record[side]))
-                for place, record in records
-                for side in sides
-            ]
-        )
+        if (split := split_column(table, layout, columns)) is not None:
+            columns["split"] = split
+        records, entries = _records(table, columns, finder)
+        testing = testing and any(_is_test(*record) for record in records)
         files, pairs, skipped = dict[str, Found](), list[Pair](), []
         for (place, record), *both in zip(records, entries[::2], entries[1::2], strict=True):
             counts = _counts(place, record)
-            if reason := _fault(record, counts, testing, *both):
+            if reason := _fault(_is_test(place, record), counts, testing, *both):
                 skipped.append((" and ".join(e.image for e in both), f"{place}: {reason}", ""))
             else:
                 found = [files.setdefault(e.file.real, e.file) for e in both if e.file]
@@ -89,6 +83,34 @@ def read_comparisons(source: Path, layout: Layout, testing: bool = False) -> Lab
             (),
             (*notes, f"{total:,.0f} comparisons of {len(rows):,} images"),
         )
+
+
+def compared_images(source: Path, layout: Layout) -> list[Path]:
+    """Return each path that a table of comparisons names, including those that do not exist."""
+    with errors_naming(source):
+        finder = ImageFinder(source, layout.images)
+        table = load_table(source, finder)
+        _, entries = _records(table, pair_columns(table) or {}, finder)
+    names = (e.file.image if e.file else e.image.replace("\\", "/") for e in entries if e.image)
+    return [finder.root / name for name in dict.fromkeys(names)]
+
+
+def _records(
+    table: Table, columns: dict[str, int], finder: ImageFinder
+) -> tuple[list[tuple[str, dict[str, str]]], list[Entry]]:
+    """Return each row's place and cells by role, and two entries for each row's images."""
+    check_widths(table, None)
+    cells = {role: table.column(col) for role, col in columns.items()}
+    if "split" in cells:
+        cells["split"] = sides_from_flags(table.names[columns["split"]], cells["split"])
+    rows = zip(table.rows, *cells.values(), strict=True)
+    records = [(place, dict(zip(columns, row, strict=True))) for (place, _), *row in rows]
+    # Tables that were joined end to end, such as several outputs of `compare`, repeat the header.
+    header = {role: table.names[col] for role, col in columns.items()}
+    records = [(place, r) for place, r in records if any(r.values()) and r != header]
+    sides = ("winner", "loser") if "loser" in columns else ("first", "second")
+    names = [(place, FORMULA_QUOTE.sub("", r[side])) for place, r in records for side in sides]
+    return records, finder.locate([new_entry(*name) for name in names])
 
 
 def joined(labelled: Labelled, compared: Labelled) -> Labelled:
@@ -140,7 +162,7 @@ def _count(place: str, text: str) -> float:
 
 
 def _fault(
-    record: dict[str, str], counts: tuple[float, ...], testing: bool, first: Entry, second: Entry
+    is_test: bool, counts: tuple[float, ...], testing: bool, first: Entry, second: Entry
 ) -> str:
     if first.fault or second.fault:
         return first.fault or second.fault
@@ -148,10 +170,10 @@ def _fault(
         return "image file not found" if first.image and second.image else "missing image name"
     if first.file.real == second.file.real:
         return "an image compared with itself"
-    if _is_test(record) != testing:
+    if is_test != testing:
         return "not a test row" if testing else "kept for testing"
     return "" if sum(counts) > 0 else "missing answer"
 
 
-def _is_test(record: dict[str, str]) -> bool:
-    return side_named(record.get("split", "")) == "test"
+def _is_test(place: str, record: dict[str, str]) -> bool:
+    return split_of(Entry(place, "", split=record.get("split", ""))) == "test"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.data.images.files import is_image
+from orderlearn.data.own_data.names import IMAGE
 from orderlearn.data.own_data.table import Table, plain
 from orderlearn.order.votes import ANSWERS
 
@@ -29,15 +30,16 @@ NAMES = {
     "second_wins": _SECOND[1],
     "ties": "ties|draws",
     "count": "count|wins|votes|times",
-    "split": "split",
 }
 # The columns that each form of table needs, and those that it may have.
 FORMS = (
-    (("first", "second", "answer"), ("count", "split")),
-    (("first", "second", "first_wins", "second_wins"), ("ties", "split")),
-    (("winner", "loser"), ("count", "split")),
-    (("first", "second", "winner"), ("count", "split")),
+    (("first", "second", "first_wins", "second_wins"), ("ties",)),
+    (("first", "second", "answer"), ("count",)),
+    (("winner", "loser"), ("count",)),
+    (("first", "second", "winner"), ("count",)),
 )
+# If such a column were ignored, ties and the loser's votes would count as wins.
+OUTCOMES = re.compile(r"(is)?(tied?|ties|draws?)|losses|(winner|loser)(wins|votes)|result|outcome")
 NEEDED = (
     "comparisons need the columns first, second and answer; or winner and loser; "
     "or first, second, first_wins and second_wins"
@@ -60,7 +62,10 @@ def pair_columns(table: Table) -> dict[str, int] | None:
             if twice := [role for role in used if roles.count(role) > 1]:
                 both = (table.title(col) for col, role in enumerate(roles) if role == twice[0])
                 raise UserError(f"the columns {some(both)} all read as {twice[0]}; keep only one")
-            return {role: roles.index(role) for role in used}
+            columns = {role: roles.index(role) for role in used}
+            if "first_wins" not in columns:
+                _refuse_ignored_outcomes(table, columns)
+            return columns
     files, answers = (
         [col for col in range(len(roles)) if _mostly(table.column(col), fits)]
         for fits in (is_image, lambda cell: plain(cell) in ANSWERS)
@@ -68,9 +73,19 @@ def pair_columns(table: Table) -> dict[str, int] | None:
     if len(files) == 2 and len(answers) == 1:
         return {"first": files[0], "second": files[1], "answer": answers[0]}
     is_meant = {"first", "second"} <= set(map(plain, table.names)) or "loser" in roles
-    if is_meant or len(files) == len(roles) == 2:
+    names_one = sum(bool(IMAGE.fullmatch(plain(name))) for name in table.names) == 1
+    if is_meant or (len(files) == len(roles) == 2 and not names_one):
         raise UserError(f"{NEEDED}; it has {some(map(table.title, range(len(roles))), 20)}")
     return None
+
+
+def _refuse_ignored_outcomes(table: Table, columns: dict[str, int]) -> None:
+    for col, name in enumerate(table.names):
+        if col not in columns.values() and OUTCOMES.fullmatch(plain(name)):
+            raise UserError(
+                f"the column {table.title(col)} would be ignored; remove it, or give ties and "
+                "losses in the columns first, second, first_wins, second_wins and ties"
+            )
 
 
 def _role(name: str) -> str:

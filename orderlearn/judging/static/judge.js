@@ -11,6 +11,7 @@ const element = (id) => document.getElementById(id);
 const main = document.querySelector("main");
 
 const answered = []; // This tab's answers, so that undo leaves those of another tab alone.
+let hasAnswered = false;
 let state, current, upcoming, asked = 0;
 
 async function call(path, body) {
@@ -65,7 +66,7 @@ function describe({ answers, order, in_order, stability, settled, images, waitin
   element("count").textContent = `${answers.toLocaleString()} ${answers === 1 ? "answer" : "answers"} saved`;
   element("meter").value = in_order;
   element("in-order").textContent = `about ${Math.round(100 * in_order)}% of pairs in order`;
-  element("undo").disabled = !(answered.length || last.length);
+  element("undo").disabled = !(hasAnswered ? answered.length : last.length);
   let text = "";
   if (waiting) {
     text = `Embedded ${(images - waiting).toLocaleString()} of ${images.toLocaleString()} images. You can judge meanwhile.`;
@@ -83,6 +84,7 @@ async function answer(choice) {
     const given = { pair: current, answer: choice };
     await send("answer", given);
     answered.push(given);
+    hasAnswered = true;
     current = null; // If no pair can follow, this one must not be answered twice.
   }
   show(await upcoming.catch(() => choosePair()));
@@ -90,7 +92,7 @@ async function answer(choice) {
 
 async function undo() {
   // After a reload this tab has no history, and the file's last answer is taken back.
-  const given = answered.at(-1) ?? (await refresh()).last[0];
+  const given = hasAnswered ? answered.at(-1) : (await refresh()).last[0];
   if (!given) return;
   await send("undo", given);
   answered.pop();

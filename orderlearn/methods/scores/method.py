@@ -85,7 +85,7 @@ class BradleyTerry(Method):
         # Until labels give a scale, the ranks are tenths of a score, with room for new images.
         reach = int(np.abs(scores.mean).max() + 2 * np.hypot(prior.features, prior.own) + 1)
         card = cls.new_card(
-            replace(examples, labels=scores.mean),
+            replace(examples, labels=np.array([-reach, reach])),
             settings,
             components=x.shape[1],
             threshold=scores.threshold,

@@ -2,7 +2,12 @@ import pytest
 
 from orderlearn import UserError
 from orderlearn.data.datasets.vote_column import votes_among, with_scores_as_labels
-from orderlearn.data.own_data.comparisons import holds_comparisons, joined, read_comparisons
+from orderlearn.data.own_data.comparisons import (
+    compared_images,
+    holds_comparisons,
+    joined,
+    read_comparisons,
+)
 from orderlearn.data.own_data.labels import read_labels
 from orderlearn.data.own_data.layout import Layout
 
@@ -78,6 +83,11 @@ def test_unusable_rows_are_skipped_and_counted(table):
         ("first,second,label|a,b,1", "need the columns first, second and answer"),
         ("a.jpg,b.jpg|b.jpg,c.jpg", "or winner and loser"),
         ("first,left,second,answer|a,a,b,lower", "'first', 'left' all read as first"),
+        ("winner,loser,count,ties|a,b,1,9", "'ties' would be ignored"),
+        ("winner,loser,wins,losses|a,b,6,5", "'losses' would be ignored"),
+        ("winner,loser,result|a,b,draw", "'result' would be ignored"),
+        ("first,second,answer,split|a,b,lower,train|a,c,lower,holdout", "unknown split 'holdout'"),
+        ("first,second,answer,is_test|a,b,lower,0|a,c,lower,1", "looks like a split"),
         ("first,second,answer|a,b,lower,c", "line 2: .* more cells"),
         ("first,second,answer|x,y,lower", "no usable comparison: .*not found.*--images"),
     ],
@@ -87,7 +97,9 @@ def test_bad_tables_are_refused_with_their_cause(table, text, message):
         read_comparisons(table(text), Layout())
 
 
-@pytest.mark.parametrize("text", ["image,label|a.jpg,higher", "left,right,age|a.jpg,b.jpg,3"])
+@pytest.mark.parametrize(
+    "text", ["image,label|a.jpg,higher", "left,right,age|a.jpg,b.jpg,3", "image,mask|a.jpg,b.jpg"]
+)
 def test_a_table_of_labels_is_not_taken_for_comparisons(table, text):
     assert not holds_comparisons(table(text), Layout())
 
@@ -109,3 +121,25 @@ def test_copies_share_the_score_that_stands_in_for_a_label(table):
     rows = read_comparisons(table("winner,loser|a,b|c,1"), Layout()).rows
     labels = with_scores_as_labels(rows.assign(problem="", picture=list("xyyz")))["label"]
     assert labels[0] > labels[1] == labels[2] > labels[3]
+
+
+@pytest.mark.parametrize(
+    ("name", "sides", "option"),
+    [("set", ["train", "test"], None), ("part", ["train", "test"], "part"), ("is_test", "01", "4")],
+)
+def test_the_split_is_found_as_for_labels(table, name, sides, option):
+    path = table("first,second,answer,{}|a,b,higher,{}|b,c,lower,{}".format(name, *sides))
+    rows = read_comparisons(path, Layout(split_column=option)).rows
+    assert tally(rows) == {("a.jpg", "b.jpg"): [1, 0, 0]}
+
+
+def test_counts_of_wins_come_before_a_summary_and_a_repeated_header_is_skipped(table):
+    header = "first,second,first_wins,second_wins,votes,result"
+    rows = read_comparisons(table(f"{header}|a,b,2,1,3,first|{header}|b,c,0,1,1,second"), Layout())
+    assert tally(rows.rows) == EXPECTED
+
+
+def test_every_named_image_is_listed_for_predicting(table):
+    path = table("first,second,answer,split|a,b,higher,train|a,c,,train|1.png,x.jpg,lower,test")
+    names = [file.name for file in compared_images(path, Layout())]
+    assert names == ["a.jpg", "b.jpg", "c.jpg", "1.png", "x.jpg"]
