@@ -17,7 +17,7 @@ from orderlearn.core.progress import note, progress
 from orderlearn.data.datasets.vote_column import votes_among
 from orderlearn.data.own_data.comparisons import joined, read_comparisons
 from orderlearn.data.own_data.labels import Labelled
-from orderlearn.data.own_data.layout import Layout
+from orderlearn.data.own_data.layout import Layout, says_none
 from orderlearn.data.sampling.units import in_label_order, units
 from orderlearn.evaluation.predictions import calibrate, predict_rows
 from orderlearn.evaluation.votes import vote_scores
@@ -33,8 +33,9 @@ FOLDS = 5
 def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) -> Model:
     """Comparisons cost a person's time, so the model learns from all. Cross-validation tests it."""
     chosen = _suited(chosen, labelled is not None)
-    # With two tables, the options that name columns are about the labels.
-    layout = Layout(images=chosen.images) if labelled else chosen
+    # With two tables, the options that name columns are about the labels, except for `none`.
+    no_split = "none" if says_none(chosen.split_column) else None
+    layout = Layout(images=chosen.images, split_column=no_split) if labelled else chosen
     note((compared := read_comparisons(pairs, layout)).summary())
     data = joined(labelled, compared) if labelled else compared
     task = chosen.task(data.rows["label"].dropna().to_numpy(), data.grades)

@@ -173,3 +173,13 @@ def test_sort_takes_a_file_name_that_is_not_utf_8(model, new, tmp_path):
     order = orderlearn.sort(tmp_path, model, sheet=tmp_path / "s.html", keep_unfamiliar=True)
     assert order["image"].tolist() == [str(tmp_path / "plain.jpg"), str(odd)]
     assert "caf" in (tmp_path / "s.html").read_text()
+
+
+def test_a_doubtful_split_of_the_comparisons_can_be_ignored_beside_labels(pairs, new, tmp_path):
+    lines = [f"{file},{ripeness(file)}" for file in new[::5]]
+    (tmp_path / "labels.csv").write_text("\n".join(["image,label", *lines]))
+    pd.read_csv(pairs).assign(set="spring").to_csv(other := pairs.with_name("set.csv"), index=False)
+    with pytest.raises(UserError, match="--split-column none"):
+        orderlearn.fit(tmp_path / "labels.csv", comparisons=other, **SMALL)
+    model = orderlearn.fit(tmp_path / "labels.csv", comparisons=other, split_column="none", **SMALL)
+    assert model.scores["validation"]["n"] == len(lines)
