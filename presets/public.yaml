@@ -17,10 +17,13 @@ grids:
   ranks: [20, 30, 40]
   lose: [80, 90]
   control: [neighbours, prior]
+  domain: [coffee, elpv, websites]
 
 download:
   utkface: {images: [utkface], lists: [utk_21_60]}
   fgnet:   {images: [fgnet]}
+  coffee:  {images: [coffee]}
+  elpv:    {images: [elpv]}
   websites: {images: [websites]}
   websites_pairs: {images: [websites_pairs]}
 collect: {}
@@ -28,7 +31,8 @@ collect: {}
 align:
   utkface: {faces: true, size: 224}
   fgnet:   {faces: true, size: 224}
-  websites: {faces: false, size: 224}
+  # These are large enough for the study `best` too.
+  <domain>: {faces: false, size: 448}
   websites_pairs: {faces: false, size: 224}
 
 rectify: {tolerance: 2, recompute_ages: false}
@@ -39,6 +43,8 @@ sample:
   utk_all:   {dataset: utkface, published: utk_21_60, extend: true}
   balanced:  {dataset: utkface, published: utk_21_60, extend: true, labels: [15, 80], balanced: true}
   fgnet:     {dataset: fgnet, folds: subject, validation: 0}
+  coffee:    {dataset: coffee}
+  elpv:      {dataset: elpv}
   websites:  {dataset: websites, validation: 0.2}
   websites_pairs: {dataset: websites_pairs, folds: 10, validation: 0}
   # The standard split, with fewer training images

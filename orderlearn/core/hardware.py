@@ -1,16 +1,39 @@
 """The device and number format that suit this machine."""
 
+import os
+import re
 from functools import cache
 
 import torch
 
+from orderlearn.core.errors import UserError
 
-@cache
+
 def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """Return the device that ORDERLEARN_DEVICE names, or else the fastest one."""
+    return _device(os.environ.get("ORDERLEARN_DEVICE") or "auto")
 
 
 @cache
+def _device(name: str) -> torch.device:
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d{1,2})?", name):
+        raise UserError(f"The device should be auto, cpu, mps, cuda or cuda:N, not {name!r}")
+    counts = {"cuda": torch.cuda.device_count(), "mps": torch.mps.device_count(), "cpu": 1}
+    chosen = torch.device(next(filter(counts.get, counts)) if name == "auto" else name)
+    if (chosen.index or 0) >= counts[chosen.type]:
+        raise UserError(f"PyTorch finds no device {name} on this machine")
+    if chosen.index is not None:
+        torch.cuda.set_device(chosen)
+    return chosen
+
+
+def free_memory() -> int:
+    """Return how many bytes the GPU has to spare."""
+    if device().type == "cuda":
+        return torch.cuda.mem_get_info()[0]
+    return torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()
+
+
 def gains_from_bf16() -> bool:
     if device().type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
@@ -18,9 +41,13 @@ def gains_from_bf16() -> bool:
 
 
 def gains_from_int8() -> bool:
-    # Without VNNI instructions, int8 sums overflow. With AMX, bf16 is fast and more exact.
-    vnni = _cpu_has("avx512_vnni", "avx_vnni")
-    return device().type == "cpu" and vnni and not _cpu_has("amx_bf16")
+    # With AMX, bf16 is as fast and more exact.
+    return _cpu_has("avx2") and not _cpu_has("amx_bf16")
+
+
+def int8_weight_limit() -> int:
+    """Without VNNI, two products are added in 16 bits, which only weights of 7 bits fit."""
+    return 127 if _cpu_has("avx512_vnni", "avx_vnni") else 63
 
 
 def autocast(wanted: bool = True) -> torch.autocast:
@@ -28,4 +55,8 @@ def autocast(wanted: bool = True) -> torch.autocast:
 
 
 def _cpu_has(*features: str) -> bool:
-    return any(torch.cpu.get_capabilities().get(feature) for feature in features)
+    """Check whether this process computes on a CPU, and may use any of these instructions."""
+    if os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() == "AVX2":
+        features = tuple(feature for feature in features if feature == "avx2")
+    known = torch.cpu.get_capabilities()
+    return device().type == "cpu" and any(known.get(feature) for feature in features)

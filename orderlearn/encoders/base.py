@@ -6,16 +6,15 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 from torch.linalg import vector_norm
-from torch.nn.functional import interpolate
 
 from orderlearn.core.errors import UserError
-from orderlearn.encoders.int8 import quantize
+from orderlearn.encoders.settings import EncoderSettings
 
 
 class Encoder(nn.Module):
     """Maps uint8 pixels [B, 3, H, W] to features [B, D]."""
 
-    width: int  # The number of features, D.
+    parts: tuple[int, ...]  # The widths of the results of `pooled`.
     mean: Tensor
     std: Tensor
 
@@ -23,6 +22,10 @@ class Encoder(nn.Module):
         super().__init__()
         self.register_buffer("mean", 255 * torch.tensor(mean)[:, None, None], persistent=False)
         self.register_buffer("std", 255 * torch.tensor(std)[:, None, None], persistent=False)
+
+    @property
+    def width(self) -> int:
+        return sum(self.parts)
 
     def pooled(self, x: Tensor) -> list[Tensor]:
         """Return features [B, D_i] of normalised pixels, from one or several depths."""
@@ -32,16 +35,23 @@ class Encoder(nn.Module):
         x = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
         return torch.cat([part.float() for part in self.pooled(x)], 1)
 
-    def trade_precision(self, size: int) -> None:
-        """Quantize the network for speed on a CPU. It cannot be trained afterwards."""
-        probe = 255 * torch.rand(1, 3, 8, 8, generator=torch.Generator())
-        quantize(self, interpolate(probe, size, mode="bilinear"))
-
     def checksum(self) -> float:
         """Return the sum of the squared weights, which does not depend on their names."""
         return sum(
             float(vector_norm(p.detach(), dtype=torch.double)) ** 2 for p in self.parameters()
         )
+
+
+def tapped(states: Sequence[Tensor], depths: int) -> list[Tensor]:
+    """Pick among the states before and after each block: of twelve, those after 6, 8, 10 and 12."""
+    return [states[round((len(states) - 1) * sixths / 6)] for sixths in range(7 - depths, 7)]
+
+
+def pool(states: Sequence[Tensor], settings: EncoderSettings) -> list[Tensor]:
+    """Reduce tokens [B, N, D] or maps [B, D, H, W] to their means and, if wanted, their peaks."""
+    tokens = [state.float() if state.ndim == 3 else state.flatten(2).mT for state in states]
+    peaks = [x.amax(1) for x in tokens] if settings.peaks else []
+    return [*peaks, *(x.mean(1) for x in tokens)]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from orderlearn.core.hardware import gains_from_bf16
+from orderlearn.core.hardware import gains_from_bf16, gains_from_int8, int8_weight_limit
 from orderlearn.core.processes import is_first
 from orderlearn.core.work import Work, in_parts
 from orderlearn.data.images.degrade import degraded
@@ -31,7 +31,8 @@ def embed(aligned: Path, settings: EncoderSettings, work: Work) -> None:
     if rows := settings.degraded_rows(len(pack)):
         _write_npy("degraded", encoder, lambda place: degraded(pack[rows[place]]), len(rows), work)
     if is_first():
-        (work.out / "checksum.txt").write_text(f"{encoder.checksum:.9g}")
+        facts = {"checksum": float(f"{encoder.checksum:.9g}"), "parts": encoder.parts}
+        (work.out / "features.json").write_text(json.dumps(facts), encoding="ascii")
 
 
 def _write_npy(
@@ -41,10 +42,11 @@ def _write_npy(
         path.write_bytes(encoder(map(crop, rows)).tobytes())
 
     # Parts are only resumed with the same weights and number format, since either can change.
-    folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}-{encoder.int8}-{gains_from_bf16()}"
+    formats = f"{gains_from_int8() and int8_weight_limit()}-{gains_from_bf16()}"
+    folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}-{formats}"
     parts = in_parts(count, write, folder, "Embedding")
     if is_first():
-        header = {"descr": "<f2", "fortran_order": False, "shape": (count, encoder.encoder.width)}
+        header = {"descr": "<f2", "fortran_order": False, "shape": (count, sum(encoder.parts))}
         with (work.out / f"{name}.npy").open("wb") as joined:
             np.lib.format.write_array_header_1_0(joined, header)
             joined.writelines(part.read_bytes() for part in parts)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import timm
-from timm.layers import get_spatial_dim
+from timm.layers import get_channel_dim
 from timm.models import PretrainedCfg
 from torch import Tensor
 
-from orderlearn.encoders.base import Encoder, loading
+from orderlearn.encoders.base import Encoder, loading, pool
 from orderlearn.encoders.hub import fetch
 from orderlearn.encoders.settings import EncoderSettings
 
@@ -20,7 +20,7 @@ class TimmEncoder(Encoder):
     def __init__(self, settings: EncoderSettings) -> None:
         config = _config(settings.encoder)
         super().__init__(config.mean, config.std)
-        weights = fetch_weights(settings.encoder, settings.revision)
+        self.settings, weights = settings, fetch_weights(settings.encoder, settings.revision)
         # `custom_load` is for the authors' original files, and the Hub has converted ones.
         source = {"file": str(weights), "custom_load": False} if weights else None
         self.network = timm.create_model(
@@ -33,8 +33,8 @@ class TimmEncoder(Encoder):
         )
 
     def pooled(self, x: Tensor) -> list[Tensor]:
-        space = get_spatial_dim(getattr(self.network, "output_fmt", "NCHW"))
-        return [map_.mean(space) for map_ in self.network(x)]
+        channels = get_channel_dim(getattr(self.network, "output_fmt", "NCHW"))
+        return pool([map_.movedim(channels, 1) for map_ in self.network(x)], self.settings)
 
 
 def fetch_weights(name: str, revision: str | None) -> Path | None:

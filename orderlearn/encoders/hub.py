@@ -74,7 +74,8 @@ def pinned(settings: EncoderSettings) -> EncoderSettings:
             revision = weights.parent.name if weights else None
         else:
             revision = fetch(name, revision, IMAGE_ENCODER).name
-    return settings.model_copy(update={"encoder": name, "revision": revision})
+    beside = tuple(map(pinned, settings.beside))
+    return settings.model_copy(update={"encoder": name, "revision": revision, "beside": beside})
 
 
 def is_folder(name: str, revision: str | None) -> bool:
@@ -100,13 +101,13 @@ def fetch(name: str, revision: str | None, parts: Sequence[Part]) -> Path:
     # A model without a revision was fitted on `main`, so a cached `main` is its best match.
     wanted = revision or PINS.get(name, "main")
     return (
-        _cached(name, revision or "main", parts)
-        or _cached(name, wanted, parts)
+        cached(name, revision or "main", parts)
+        or cached(name, wanted, parts)
         or _download(name, wanted, parts)
     )
 
 
-def _cached(name: str, revision: str, parts: Sequence[Part]) -> Path | None:
+def cached(name: str, revision: str, parts: Sequence[Part]) -> Path | None:
     for part in parts:
         found = (hub.try_to_load_from_cache(name, file, revision=revision) for file in part)
         path = next((Path(path) for path in found if isinstance(path, str)), None)
@@ -122,7 +123,7 @@ def _shards(path: Path) -> set[Path]:
 
 
 def _download(name: str, revision: str, parts: Sequence[Part]) -> Path:
-    with _explaining_failures(name, revision):
+    with explaining_failures(name, revision):
         info = hub.HfApi().model_info(name, revision=revision, files_metadata=True, timeout=TIMEOUT)
         sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
         files = [file for part in parts for file in _files_of(name, part, list(sizes))]
@@ -163,7 +164,7 @@ class _Bar(tqdm):
 
 
 @contextmanager
-def _explaining_failures(name: str, revision: str) -> Iterator[None]:
+def explaining_failures(name: str, revision: str) -> Iterator[None]:
     elsewhere = (
         f"download it on another machine (hf download {name} --revision {revision}) and copy it "
         f"into {constants.HF_HUB_CACHE}"

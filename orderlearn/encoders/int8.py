@@ -1,11 +1,12 @@
-"""Linear layers in 8-bit integers, for CPUs that multiply those faster."""
+"""Linear layers in 8-bit integers, which CPUs multiply faster than floats."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 
 import torch
 from torch import Tensor, nn
 
-from orderlearn.core.hardware import gains_from_bf16
+from orderlearn.core.hardware import int8_weight_limit
 from orderlearn.encoders import onednn
 
 MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
@@ -14,60 +15,60 @@ MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's sprea
 class Int8Linear(nn.Module):
     """Uses a scale per output and a range per token, so results do not depend on the batch."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, rounded: Tensor, scales: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        weight = linear.weight.detach()
-        self.scales = weight.abs().amax(1).clamp_min(1e-12) / 127
-        rounded = (weight / self.scales[:, None]).round()
-        self.matrix = onednn.Int8Matrix(rounded.to(torch.int8), self.scales)
-        self.row_sums = rounded.sum(1) * self.scales
-        self.bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+        self.matrix = onednn.Int8Matrix(rounded, scales)
+        self.row_sums = self.matrix.times(torch.ones_like(rounded[:1], dtype=torch.uint8))[0]
+        self.bias = torch.zeros(len(rounded)) if bias is None else bias.detach()
 
     def forward(self, x: Tensor) -> Tensor:
-        # x ≈ low + step·q, so Wx + b ≈ step·Wq + low·W1 + b.
+        # x ≈ step·(q − zero), so Wx + b ≈ step·(Wq − zero·W1) + b.
         low = x.amin(-1, keepdim=True)
-        step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / 255
+        step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / 254
+        # After a GELU most inputs are nearly 0. If 0 were not a whole number of steps, they would
+        # all be rounded the same way, and their errors would add up.
+        zero = (-low / step).ceil()
         # Casting truncates, so half a step is added. torch vectorises the cast only through int16.
-        q = (x - (low - step / 2)).mul_(1 / step).to(torch.int16).to(torch.uint8)
-        y = self.matrix.times(q, x.dtype)
-        return torch.addcmul(self.bias, y, step, out=y).addcmul_(low, self.row_sums)
+        q = (x * (1 / step)).add_(zero + 0.5).to(torch.int16).to(torch.uint8)
+        y = self.matrix.times(q).addcmul_(zero, self.row_sums, value=-1)
+        return torch.addcmul(self.bias, y, step, out=y)
 
 
-class FloatLinear(nn.Module):
-    """A layer that is not quantized. It runs in bf16 where that is faster, and returns fp32."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.linear = linear.bfloat16() if gains_from_bf16() else linear
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.linear(x.to(self.linear.weight.dtype)).float()
+def round_weight(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Return a matrix in int8, and the scale of each row."""
+    scales = weight.abs().amax(1).clamp_min(1e-12) / int8_weight_limit()
+    return (weight / scales[:, None]).round_().to(torch.int8), scales
 
 
 @torch.no_grad()
-def quantize(network: nn.Module, probe: Tensor) -> None:
-    """Replace, in place, the linear layers of the network's repeated blocks.
+def rounded_layers(network: nn.Module, probe: Tensor) -> dict[str, Tensor]:
+    """Round the linear layers of the network's repeated blocks, as `quantize` takes them.
 
-    A few activations can be so large that 8 bits round the others away, as in SigLIP 2's last
-    blocks. Any `probe` image reveals such layers, and they stay in floating point.
+    A few activations can be so large that 8 bits round the others away. Any `probe` image reveals
+    such layers, and they are left out.
     """
-    faster: dict[nn.Module, nn.Module] = {}
+    names = {module: name for name, module in network.named_modules()}
+    found = {}
 
-    def choose_replacement(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
-        rounded, exact = Int8Linear(linear), exact.flatten(0, -2)
-        errors = rounded(inputs[0]).flatten(0, -2) - exact
+    def try_rounding(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
+        (rounded, scales), exact = round_weight(linear.weight), exact.flatten(0, -2)
+        errors = Int8Linear(rounded, scales, linear.bias)(inputs[0]).flatten(0, -2) - exact
         spread = (exact - exact.median(0).values).norm(dim=1)
-        close = (errors.norm(dim=1) / spread).mean() < MAX_ERROR
-        faster[linear] = rounded if close else FloatLinear(linear)
+        if (errors.norm(dim=1) / spread).mean() < MAX_ERROR:
+            found.update({names[linear]: rounded, f"{names[linear]}/scales": scales})
 
-    lists = [module for module in network.modules() if isinstance(module, nn.ModuleList)]
-    linears = {
-        module for blocks in lists for module in blocks.modules() if type(module) is nn.Linear
-    }
+    lists = [module for module in names if isinstance(module, nn.ModuleList)]
+    linears = {inner for blocks in lists for inner in blocks.modules() if type(inner) is nn.Linear}
     with ExitStack() as hooks:
         for linear in linears:
-            hooks.enter_context(linear.register_forward_hook(choose_replacement))
+            hooks.enter_context(linear.register_forward_hook(try_rounding))
         network(probe)
-    for parent in list(network.modules()):
-        for name, child in list(parent.named_children()):
-            setattr(parent, name, faster.get(child, child))
+    return found
+
+
+def quantize(network: nn.Module, layers: Mapping[str, Tensor]) -> None:
+    """Replace these layers in place. The network cannot be trained afterwards."""
+    for name, module in list(network.named_modules()):
+        if name in layers and isinstance(module, nn.Linear):
+            faster = Int8Linear(layers[name], layers[f"{name}/scales"], module.bias)
+            network.set_submodule(name, faster)

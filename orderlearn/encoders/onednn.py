@@ -8,6 +8,7 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from orderlearn.core.hardware import int8_weight_limit
 from orderlearn.core.progress import note
 
 
@@ -19,24 +20,22 @@ class Int8Matrix:
         self.scales = scales
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
-    def times(self, q: Tensor, dtype: torch.dtype) -> Tensor:
-        """Multiply uint8 vectors [..., N] by the matrix, giving [..., M]."""
+    def times(self, q: Tensor) -> Tensor:
+        """Multiply uint8 vectors [..., N] by the matrix, giving floats [..., M]."""
+        weights = self.packed, self.scales, self.zeros
         return torch.ops.onednn.qlinear_pointwise(
-            q, 1.0, 0, self.packed, self.scales, self.zeros, None, 1.0, 0, dtype, "none", [], ""
+            q, 1.0, 0, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
 
 
-def check(largest: int = 255) -> None:
-    """Raise an error unless the operators give the exact product for inputs up to `largest`.
-
-    On a CPU without VNNI, inputs above 127 saturate the sums.
-    """
-    random = torch.Generator()
-    weight = torch.randint(-127, 128, (32, 64), generator=random, dtype=torch.int8)
-    q = torch.randint(largest + 1, (2, 5, 64), generator=random, dtype=torch.uint8)
-    scales = torch.linspace(0.5, 2, 32)
+def check() -> None:
+    """Raise an error unless the operators give the exact product of the largest numbers in use."""
+    random, limit = torch.Generator(), int8_weight_limit()
+    weight = torch.randint(-limit, limit + 1, (32, 64), generator=random, dtype=torch.int8)
+    q = torch.randint(256, (2, 5, 64), generator=random, dtype=torch.uint8)
+    weight[0], q[0, 0], scales = limit, 255, torch.linspace(0.5, 2, 32)
     exact = (q.double() @ weight.double().T * scales).float()
-    found = Int8Matrix(weight, scales).times(q, torch.float32)
+    found = Int8Matrix(weight, scales).times(q)
     if found.shape != exact.shape or not torch.allclose(found, exact):
         raise ArithmeticError("the product is wrong")
 

@@ -23,7 +23,7 @@ def to_pixels(crops: Sequence[bytes], size: int) -> Tensor:
             pixels[place] = np.asarray(decode_crop(crops[place], size))
 
     # A GPU encodes images many times faster than one core can decode them.
-    threads = min(torch.get_num_threads(), MOST_THREADS) if device().type == "cuda" else 1
+    threads = min(torch.get_num_threads(), MOST_THREADS) if device().type != "cpu" else 1
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(decode, np.array_split(np.arange(len(crops)), threads)))
     return torch.from_numpy(pixels).permute(0, 3, 1, 2)

@@ -21,16 +21,26 @@ class EncoderSettings(Settings):
     revision: str | None = Field(None, pattern=r"^\w[\w./-]*$")
     size: int = Field(224, ge=16, le=1024)
     margin: int = Field(0, ge=0)
-    depths: int = Field(4, ge=1, le=4)
+    depths: int = Field(4, ge=1, le=6)
+    peaks: bool = False  # A crack or a spot shows in a feature's maximum, and hardly in its mean.
     trained: bool = False
     int8: bool = False
     degrade_every: PositiveInt | None = None
+    beside: tuple["EncoderSettings", ...] = ()  # Their features come before this encoder's.
 
     @model_validator(mode="after")
-    def _degrades_cached_features(self) -> Self:
+    def _suits_cached_features(self) -> Self:
         if self.trained and self.degrade_every:
             raise ValueError("degrade_every is for cached features, not for a trained encoder")
+        if self.beside and any(member.trained for member in self.members):
+            raise ValueError("beside is for cached features, not for a trained encoder")
         return self
+
+    @property
+    def members(self) -> list["EncoderSettings"]:
+        """The single encoders, in the order of their features."""
+        others = [member for other in self.beside for member in other.members]
+        return [*others, self.model_copy(update={"beside": ()})]
 
     def degraded_rows(self, count: int) -> range:
         """Return the indices of the crops that also get a degraded view, as an augmentation."""

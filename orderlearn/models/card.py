@@ -33,6 +33,7 @@ class Preprocessing(Settings):
     alignment: AlignSettings
     encoder: EncoderSettings
     checksum: float | None = None  # This identifies the weights of a frozen encoder.
+    parts: tuple[PositiveInt, ...] = ()  # Its features are several vectors of these widths, joined.
 
     def with_encoder_in(self, folder: Path) -> Self:
         moved = self.encoder.with_changes(encoder=str(folder.resolve()), revision=None)

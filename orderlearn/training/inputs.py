@@ -1,5 +1,6 @@
 """What a network is fed: cached features, or pixels when its encoder is trained too."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,8 +37,8 @@ class Inputs:
         if encoder.trained:
             preprocessing = Preprocessing(alignment=alignment, encoder=encoder)
             return cls(preprocessing, Pack(folder / "crops.arrow"))
-        checksum = float((folder / "checksum.txt").read_text())
-        preprocessing = Preprocessing(alignment=alignment, encoder=encoder, checksum=checksum)
+        facts = json.loads((folder / "features.json").read_text())
+        preprocessing = Preprocessing(alignment=alignment, encoder=encoder, **facts)
         names = ["features", "degraded"] if encoder.degrade_every else ["features"]
         return cls(preprocessing, *(np.load(folder / f"{n}.npy", mmap_mode="r") for n in names))
 

@@ -22,6 +22,14 @@ images:
     url: http://graphics.cs.cmu.edu/projects/historicalColor/HistoricalColor-ECCV2012-DecadeDatabase.tar
     md5: afb4c47b7da105c4afd1f27e06bea171
   crowdbeauty: {images: 15000, tolerance: 0.1}
+  coffee:
+    images: 1685
+    url: https://github.com/esgario/lara2018/archive/a6c38b693094c2c4da4b82029fc8be7058506a16.tar.gz
+    contents_md5: 49fa57f3690bf0c8db39682103681eba
+  elpv:
+    images: 2624
+    package: elpv-dataset
+    contents_md5: 975fc678c60a0f1fa7613730eae0c44f
   websites:
     images: 398
     url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz

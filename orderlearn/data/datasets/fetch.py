@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.metadata import distributions
 from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
@@ -23,6 +24,8 @@ def fetch_images(name: str, source: ImageSource, copies: Path) -> Path:
         return source.path.expanduser()
     if found := _find([name + ending for ending in ENDINGS], copies):
         return found
+    if source.package:
+        return _in_package(name, source.package, copies)
     if source.url is None:
         raise UserError(f"{name} cannot be downloaded. {_where_to_put(name, copies)}")
     if source.pieces > 1:
@@ -58,6 +61,12 @@ def _find(patterns: list[str], copies: Path) -> Path | None:
             raise UserError(f"ORDERLEARN_MIRROR is not a folder: {mirror}")
     matches = (sorted(folder.glob(pattern)) for folder, pattern in product(folders, patterns))
     return next((paths[0] for paths in matches if paths), None)
+
+
+def _in_package(name: str, package: str, copies: Path) -> Path:
+    for installed in distributions(name=package):
+        return Path(str(installed.locate_file(name)))
+    raise UserError(f"For {name}, run `pip install {package}`. Or else: {_where_to_put(name, copies)}")
 
 
 def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:

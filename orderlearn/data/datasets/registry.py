@@ -14,7 +14,9 @@ from orderlearn.data.datasets.readers import (
     aadb,
     afad,
     clap,
+    coffee,
     crowdbeauty,
+    elpv,
     fgnet,
     hci,
     morph,
@@ -32,6 +34,8 @@ READERS: dict[str, ModuleType] = {
     "clap": clap,
     "hci": hci,
     "crowdbeauty": crowdbeauty,
+    "coffee": coffee,
+    "elpv": elpv,
     "websites": websites,
     "websites_pairs": websites_pairs,
 }

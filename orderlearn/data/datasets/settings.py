@@ -18,6 +18,7 @@ class ImageSource(Settings):
     contents_md5: Md5 | None = None  # for an archive whose own MD5 is unknown or may change
     pieces: int = Field(1, ge=1, le=26 * 26)
     path: Path | None = None
+    package: str | None = None  # A Python package of this name holds the dataset.
 
     @model_validator(mode="after")
     def _download_is_checked(self) -> Self:
