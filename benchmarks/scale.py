@@ -45,7 +45,7 @@ def generate(folder: Path, count: int) -> None:
     blank = encode_crop(Image.new("RGB", (16, 16)))  # benchmarks.copies times the search for copies
     crops = rows[["image"]].assign(status="ok", reason="", digest=rows["image"], bytes=blank)
     write_pack(folder / "crops.arrow", CROPS, crops.to_dict("records"))
-    texts = {"about.json": About(synthetic=True).model_dump_json(), "checksum.txt": "0"}
+    texts = {"about.json": About(synthetic=True).model_dump_json(), "features.json": "{}"}
     for name, text in (
         texts | {"alignment.json": "{}", "encoder.json": '{"encoder": "small"}'}
     ).items():

@@ -45,9 +45,12 @@ def gains_from_int8() -> bool:
     return _cpu_has("avx2") and not _cpu_has("amx_bf16")
 
 
-def int8_weight_limit() -> int:
-    """Without VNNI, two products are added in 16 bits, which only weights of 7 bits fit."""
-    return 127 if _cpu_has("avx512_vnni", "avx_vnni") else 63
+def largest_int8_input() -> int:
+    """Without VNNI, two products are added in 16 bits, so one of the factors may have only 7.
+
+    That is the input, because its errors cancel in a mean over the tokens, and a weight's do not.
+    """
+    return 255 if _cpu_has("avx512_vnni", "avx_vnni") else 127
 
 
 def autocast(wanted: bool = True) -> torch.autocast:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from orderlearn.core.hardware import gains_from_bf16, gains_from_int8, int8_weight_limit
+from orderlearn.core.hardware import gains_from_bf16, gains_from_int8, largest_int8_input
 from orderlearn.core.processes import is_first
 from orderlearn.core.work import Work, in_parts
 from orderlearn.data.images.degrade import degraded
@@ -42,7 +42,7 @@ def _write_npy(
         path.write_bytes(encoder(map(crop, rows)).tobytes())
 
     # Parts are only resumed with the same weights and number format, since either can change.
-    formats = f"{gains_from_int8() and int8_weight_limit()}-{gains_from_bf16()}"
+    formats = f"{gains_from_int8() and largest_int8_input()}-{gains_from_bf16()}"
     folder = work.checkpoints / f"{name}-{encoder.checksum:.6g}-{formats}"
     parts = in_parts(count, write, folder, "Embedding")
     if is_first():

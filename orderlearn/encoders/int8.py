@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import torch
 from torch import Tensor, nn
 
-from orderlearn.core.hardware import int8_weight_limit
+from orderlearn.core.hardware import largest_int8_input
 from orderlearn.encoders import onednn
 
 MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
@@ -15,16 +15,16 @@ MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's sprea
 class Int8Linear(nn.Module):
     """Uses a scale per output and a range per token, so results do not depend on the batch."""
 
-    def __init__(self, rounded: Tensor, scales: Tensor, bias: Tensor | None) -> None:
+    def __init__(self, rounded: Tensor, scales: Tensor, bias: Tensor) -> None:
         super().__init__()
         self.matrix = onednn.Int8Matrix(rounded, scales)
         self.row_sums = self.matrix.times(torch.ones_like(rounded[:1], dtype=torch.uint8))[0]
-        self.bias = torch.zeros(len(rounded)) if bias is None else bias.detach()
+        self.bias, self.steps = bias, largest_int8_input() - 1  # Rounding `zero` up may take one.
 
     def forward(self, x: Tensor) -> Tensor:
         # x ≈ step·(q − zero), so Wx + b ≈ step·(Wq − zero·W1) + b.
         low = x.amin(-1, keepdim=True)
-        step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / 254
+        step = (x.amax(-1, keepdim=True) - low).clamp_min(1e-12) / self.steps
         # After a GELU most inputs are nearly 0. If 0 were not a whole number of steps, they would
         # all be rounded the same way, and their errors would add up.
         zero = (-low / step).ceil()
@@ -34,10 +34,12 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.bias, y, step, out=y)
 
 
-def round_weight(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Return a matrix in int8, and the scale of each row."""
-    scales = weight.abs().amax(1).clamp_min(1e-12) / int8_weight_limit()
-    return (weight / scales[:, None]).round_().to(torch.int8), scales
+@torch.no_grad()
+def round_layer(linear: nn.Linear) -> tuple[Tensor, Tensor, Tensor]:
+    """Return a layer's matrix in int8, the scale of each row, and the bias."""
+    scales = linear.weight.abs().amax(1).clamp_min(1e-12) / 127
+    bias = torch.zeros_like(scales) if linear.bias is None else linear.bias.clone()
+    return (linear.weight / scales[:, None]).round_().to(torch.int8), scales, bias
 
 
 @torch.no_grad()
@@ -51,11 +53,11 @@ def rounded_layers(network: nn.Module, probe: Tensor) -> dict[str, Tensor]:
     found = {}
 
     def try_rounding(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
-        (rounded, scales), exact = round_weight(linear.weight), exact.flatten(0, -2)
-        errors = Int8Linear(rounded, scales, linear.bias)(inputs[0]).flatten(0, -2) - exact
+        x, exact = inputs[0].flatten(0, -2), exact.flatten(0, -2)
+        layer = round_layer(linear)
         spread = (exact - exact.median(0).values).norm(dim=1)
-        if (errors.norm(dim=1) / spread).mean() < MAX_ERROR:
-            found.update({names[linear]: rounded, f"{names[linear]}/scales": scales})
+        if ((Int8Linear(*layer)(x) - exact).norm(dim=1) / spread).mean() < MAX_ERROR:
+            found.update(zip(_keys(names[linear]), layer, strict=True))
 
     lists = [module for module in names if isinstance(module, nn.ModuleList)]
     linears = {inner for blocks in lists for inner in blocks.modules() if type(inner) is nn.Linear}
@@ -68,7 +70,10 @@ def rounded_layers(network: nn.Module, probe: Tensor) -> dict[str, Tensor]:
 
 def quantize(network: nn.Module, layers: Mapping[str, Tensor]) -> None:
     """Replace these layers in place. The network cannot be trained afterwards."""
-    for name, module in list(network.named_modules()):
-        if name in layers and isinstance(module, nn.Linear):
-            faster = Int8Linear(layers[name], layers[f"{name}/scales"], module.bias)
-            network.set_submodule(name, faster)
+    for name, _ in list(network.named_modules()):
+        if _keys(name)[0] in layers:
+            network.set_submodule(name, Int8Linear(*(layers[key] for key in _keys(name))))
+
+
+def _keys(name: str) -> list[str]:
+    return [f"{name}/{part}" for part in ("rounded", "scales", "bias")]

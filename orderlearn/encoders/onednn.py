@@ -8,7 +8,7 @@ from functools import cache
 import torch
 from torch import Tensor
 
-from orderlearn.core.hardware import int8_weight_limit
+from orderlearn.core.hardware import largest_int8_input
 from orderlearn.core.progress import note
 
 
@@ -30,10 +30,10 @@ class Int8Matrix:
 
 def check() -> None:
     """Raise an error unless the operators give the exact product of the largest numbers in use."""
-    random, limit = torch.Generator(), int8_weight_limit()
-    weight = torch.randint(-limit, limit + 1, (32, 64), generator=random, dtype=torch.int8)
-    q = torch.randint(256, (2, 5, 64), generator=random, dtype=torch.uint8)
-    weight[0], q[0, 0], scales = limit, 255, torch.linspace(0.5, 2, 32)
+    random, largest = torch.Generator(), largest_int8_input()
+    weight = torch.randint(-127, 128, (32, 64), generator=random, dtype=torch.int8)
+    q = torch.randint(largest + 1, (2, 5, 64), generator=random, dtype=torch.uint8)
+    weight[0], q[0, 0], scales = 127, largest, torch.linspace(0.5, 2, 32)
     exact = (q.double() @ weight.double().T * scales).float()
     found = Int8Matrix(weight, scales).times(q)
     if found.shape != exact.shape or not torch.allclose(found, exact):
