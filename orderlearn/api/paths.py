@@ -3,15 +3,43 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
 
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
-from orderlearn.data.images.files import is_image_file, visible_files
+from orderlearn.data.images.files import ImageFile, is_image_file, visible_files
+from orderlearn.data.images.in_memory import InMemory, Pixels
 from orderlearn.data.own_data.comparisons import compared_images, holds_comparisons
 from orderlearn.data.own_data.labels import listed_images
 from orderlearn.data.own_data.layout import Layout, is_table
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+OneImage = str | PathLike[str] | Pixels
+Images = OneImage | Iterable[OneImage]
+
+
+def image_file(image: OneImage, number: int) -> ImageFile:
+    """An image in memory is named by its place among the images given."""
+    if isinstance(image, str | PathLike):
+        return Path(image)
+    if not isinstance(image, Pixels):
+        kind = type(image).__name__
+        raise UserError(f"An image is a path, a PIL image, a NumPy array or bytes, not a {kind}")
+    return InMemory(f"image {number}", image)
+
+
+def expand_images(images: Images, layout: Layout) -> list[ImageFile]:
+    """Do as `expand` does, and also take images in memory, or a batch of them as one array."""
+    is_list = isinstance(images, np.ndarray) and (images.ndim > 3 or images.dtype.kind in "OU")
+    if not is_list and (isinstance(images, str | Pixels) or not isinstance(images, Iterable)):
+        images = [images]
+    given = [image_file(image, number) for number, image in enumerate(cast(Any, images), 1)]
+    if not any(isinstance(file, InMemory) for file in given):
+        return [*expand(cast(list[Path], given), layout)]
+    found = ([file] if isinstance(file, InMemory) else expand(file, layout) for file in given)
+    return [file for files in found for file in files]
 
 
 def expand(paths: Paths, layout: Layout | None = None) -> list[Path]:

@@ -27,7 +27,7 @@ from orderlearn.core.progress import batched, note, progress
 from orderlearn.data.datasets.manifest import as_manifest
 from orderlearn.data.faces.align import BATCH, Crop, align
 from orderlearn.data.images.degrade import degraded
-from orderlearn.data.images.files import read_file
+from orderlearn.data.images.files import ImageFile, read_file
 from orderlearn.data.images.status import Status
 from orderlearn.data.sampling.pictures import with_pictures
 from orderlearn.data.sampling.rectify import rectify, with_crops
@@ -85,10 +85,11 @@ class Preprocessor:
             checksum = cache.get(key) or cache.put(key, str(self._encoder.checksum).encode())
         return self._with_checksum(float(checksum))
 
-    def crops(self, paths: Iterable[Path]) -> Iterator[Crop]:
-        if self._cache:
+    def crops(self, paths: Iterable[ImageFile], all_faces: bool = False) -> Iterator[Crop]:
+        if self._cache and not all_faces:
             return self._cached_crops(self._cache, paths)
-        return align(((read_file(path), False) for path in paths), self._settings.alignment)
+        files = ((read_file(path), False) for path in paths)
+        return align(files, self._settings.alignment, all_faces)
 
     def inputs(self, crops: Iterable[bytes]) -> Inputs:
         if self._settings.encoder.trained:
@@ -159,7 +160,7 @@ class Preprocessor:
             [CODE, _hardware_key(), settings.model_dump(exclude={"degrade_every"}), weights]
         )
 
-    def _cached_crops(self, cache: Cache, paths: Iterable[Path]) -> Iterator[Crop]:
+    def _cached_crops(self, cache: Cache, paths: Iterable[ImageFile]) -> Iterator[Crop]:
         alignment = self._settings.alignment
         context = digest([CODE, _hardware_key(), alignment.model_dump()])
         for files in batched(map(read_file, paths), BATCH):
@@ -170,10 +171,10 @@ class Preprocessor:
             for key, entry in zip(keys, entries, strict=True):
                 if entry:
                     header, _, data = entry.partition(b"\n")
-                    status, reason, pixels = json.loads(header)
-                    crop = Crop(Status(status), reason, pixels, data)
+                    status, reason, pixels, box = json.loads(header)
+                    crop = Crop(Status(status), reason, pixels, data, tuple(box))
                 elif (crop := next(made)).status != Status.UNREADABLE:
-                    cache.put(key, json.dumps(crop[:3]).encode() + b"\n" + crop.bytes)
+                    cache.put(key, json.dumps([*crop[:3], crop.box]).encode() + b"\n" + crop.bytes)
                 yield crop
 
     def _features(

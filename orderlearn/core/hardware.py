@@ -4,9 +4,20 @@ import os
 import re
 from functools import cache
 
+import joblib
 import torch
 
 from orderlearn.core.errors import UserError
+
+# torch counts the machine's cores. In a container, threads beyond its quota only wait.
+if "OMP_NUM_THREADS" not in os.environ:
+    torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
+
+
+def use_device(name: str) -> None:
+    """Compute on `auto`, `cpu`, `mps`, `cuda` or `cuda:N`, for models that are loaded from now on."""
+    _device(name)
+    os.environ["ORDERLEARN_DEVICE"] = name
 
 
 def device() -> torch.device:

@@ -36,6 +36,35 @@ def spearman(labels: np.ndarray, estimates: np.ndarray) -> float | None:
     return pearson(pd.Series(labels).rank().to_numpy(), pd.Series(estimates).rank().to_numpy())
 
 
+def confusion(labels: np.ndarray, estimates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The grades that occur, and how often each (a row) is estimated as each (a column)."""
+    grades, codes = np.unique([labels, estimates], return_inverse=True)
+    counts = np.zeros((len(grades), len(grades)), int)
+    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
+    return grades, counts
+
+
+def quadratic_kappa(counts: np.ndarray) -> float | None:
+    """Cohen's κ of a confusion matrix, with quadratic weights. Undefined for a single grade.
+
+    >>> quadratic_kappa(np.array([[3, 1], [1, 3]]))
+    0.5
+    """
+    weights = np.subtract.outer(*[np.arange(len(counts))] * 2) ** 2
+    chance = (weights * np.outer(counts.sum(1), counts.sum(0))).sum() / counts.sum()
+    return float(1 - (weights * counts).sum() / chance) if chance else None
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """ECE: the mean gap between confidence and accuracy, within ten even bins of confidence.
+
+    >>> calibration_error(np.array([0.75, 0.75]), np.array([True, False]))
+    0.25
+    """
+    bins = np.minimum(confidence * 10, 9).astype(int)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(bins))
+
+
 def bootstrap_interval(values: np.ndarray, people: np.ndarray) -> tuple[float, float]:
     """The 95% percentile interval of the mean. All the values of one person are drawn together."""
     codes = pd.factorize(people)[0]

@@ -73,8 +73,8 @@ def _save(path: Path, done: int, trained: Iterable[Stateful]) -> None:
     if not is_first():
         return
     random = [torch.get_rng_state()]
-    if device().type == "cuda":
-        random.append(torch.cuda.get_rng_state())
+    if device().type != "cpu":
+        random.append(torch.get_device_module(device()).get_rng_state())
     # It is serialised in memory first, because torch's own writer does not report a full disk.
     content = io.BytesIO()
     torch.save((done, random, [part.state_dict() for part in trained]), content)
@@ -84,10 +84,9 @@ def _save(path: Path, done: int, trained: Iterable[Stateful]) -> None:
 
 def _load(path: Path, trained: Iterable[Stateful]) -> int:
     done, random, states = torch.load(path, "cpu")
-    for restore, state in zip(
-        [torch.set_rng_state, torch.cuda.set_rng_state], random, strict=False
-    ):
-        restore(state)
+    torch.set_rng_state(random[0])
+    if random[1:] and device().type != "cpu":
+        torch.get_device_module(device()).set_rng_state(random[1])
     for part, state in zip(trained, states, strict=True):
         part.load_state_dict(state)
     return done

@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from torch.utils import deterministic
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.hardware import device
 from orderlearn.core.progress import progress
 from orderlearn.training.checkpoints import checkpointed
 from orderlearn.training.parallel import replicated, share_buffers
@@ -28,9 +27,9 @@ def seed_everything(seed: int) -> None:
 
 @contextmanager
 def repeatable() -> Iterator[None]:
-    """On several CPU threads, the backward pass of indexing would add in an order that varies."""
+    """On several threads or a GPU, some operators would add in an order that varies."""
     mode = torch.get_deterministic_debug_mode()
-    torch.set_deterministic_debug_mode("warn" if device().type == "cpu" else mode)
+    torch.set_deterministic_debug_mode("warn")
     # That mode also fills new tensors with NaN, which is slow and which nothing here needs.
     deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     try:

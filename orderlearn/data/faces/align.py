@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 from PIL import Image
 
 from orderlearn.core.progress import batched
-from orderlearn.data.faces.geometry import TEMPLATE, centre_square, fit_similarity, warp
+from orderlearn.data.faces.geometry import TEMPLATE, bounding_box, centre_square, fit_similarity, warp
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.images.crops import encode_crop, resize
 from orderlearn.data.images.decode import Photo
@@ -31,6 +32,8 @@ class Crop(NamedTuple):
     reason: str
     digest: str
     bytes: bytes
+    box: tuple[int, ...] = ()  # The left, top, right and bottom of its face, in the photo's pixels.
+    others: tuple["Crop", ...] = ()  # The smaller faces, if all were asked for.
 
 
 def digest(image: Image.Image) -> str:
@@ -38,45 +41,52 @@ def digest(image: Image.Image) -> str:
     return hashlib.sha256(image.tobytes()).hexdigest()[:32]
 
 
-def align(files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings) -> Iterator[Crop]:
+def align(
+    files: Iterable[tuple[bytes | OSError, bool]], settings: AlignSettings, all_faces: bool = False
+) -> Iterator[Crop]:
     """Yield a crop for each pair of a `read_file` result and a flag that it is already aligned."""
+    crop = partial(_crop, size=settings.size, all_faces=all_faces)
     for batch in batched(files, BATCH):
-        jobs = [(data, settings.faces and not aligned, settings.size) for data, aligned in batch]
-        if any(search for _, search, _ in jobs):
-            yield from _crop_in_parallel(jobs)
-        else:
-            yield from (_crop(*job) for job in jobs)
+        contents = [data for data, _ in batch]
+        searches = [settings.faces and not aligned for _, aligned in batch]
+        if not any(searches):
+            yield from map(crop, contents, searches)
+            continue
+        from orderlearn.data.faces.networks import single_threaded_torch  # torch is slow to import.
+
+        with single_threaded_torch() as count, ThreadPoolExecutor(min(count, MAX_WORKERS)) as pool:
+            crops = list(pool.map(crop, contents, searches))
+        yield from crops
 
 
-def _crop_in_parallel(jobs: list[tuple[bytes | OSError, bool, int]]) -> list[Crop]:
-    from orderlearn.data.faces.networks import single_threaded_torch  # torch is slow to import.
-
-    with single_threaded_torch() as threads, ThreadPoolExecutor(min(threads, MAX_WORKERS)) as pool:
-        return list(pool.map(lambda job: _crop(*job), jobs))
-
-
-def _crop(data: bytes | OSError, search: bool, size: int) -> Crop:
+def _crop(data: bytes | OSError, search: bool, size: int, all_faces: bool) -> Crop:
     try:
         if isinstance(data, OSError):
             raise UnreadableImage(cause(data))
         photo = Photo(data, max(PREVIEW_SIDE, size))
         if search:
-            return _main_face(photo, size)
+            return _faces(photo, size, all_faces)
         return _as_crop(Status.OK, photo, resize(photo.preview, size))
     except UnreadableImage as error:
         return Crop(Status.UNREADABLE, str(error), "", encode_crop(Image.new("RGB", (size, size))))
 
 
-def _main_face(photo: Photo, size: int) -> Crop:
-    from orderlearn.data.faces.upright import find_upright  # torchvision takes seconds to import.
+def _faces(photo: Photo, size: int, all_faces: bool) -> Crop:
+    from orderlearn.data.faces.detect import Face, detect_smaller  # torch is slow to import.
+    from orderlearn.data.faces.upright import find_upright
+
+    def crop_of(face: Face, *notes: str) -> Crop:
+        image = warp(photo, fit_similarity(TEMPLATE * size, face.points), size)
+        return _as_crop(Status.OK, photo, image, *notes)._replace(box=bounding_box(photo, face.points))
 
     photo, faces = find_upright(photo)
     if not faces:
         square = resize(centre_square(photo.preview), size)
         return _as_crop(Status.NO_FACE, photo, square, "no face found")
-    image = warp(photo, fit_similarity(TEMPLATE * size, faces[0].points), size)
-    notes = [f"the largest of {len(faces)} faces"] if len(faces) > 1 else []
-    return _as_crop(Status.OK, photo, image, *notes)
+    if all_faces:
+        first, *others = map(crop_of, faces + detect_smaller(photo, faces))
+        return first._replace(others=tuple(others))
+    return crop_of(faces[0], *([f"the largest of {len(faces)} faces"] if faces[1:] else []))
 
 
 def _as_crop(status: Status, photo: Photo, image: Image.Image, *notes: str) -> Crop:

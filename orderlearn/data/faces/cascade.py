@@ -6,10 +6,10 @@ floating-point sums depend on the batch's shape and a crop must not depend on it
 
 from itertools import accumulate
 
+import cv2
 import torch
 from PIL import Image
 from torch import Tensor
-from torchvision.ops import batched_nms, nms
 
 from orderlearn.data.faces.networks import network
 
@@ -46,6 +46,17 @@ def _pnet_stage(picture: Image.Image, smallest: float, largest: float) -> Tensor
     return _squares(boxes[nms(boxes, scores, 0.7)[:MAX_WINDOWS]])
 
 
+def nms(boxes: Tensor, scores: Tensor, overlap: float, groups: Tensor | None = None) -> Tensor:
+    """Non-maximum suppression within each group. Returns the indices of the best boxes, in order.
+
+    torchvision has this too, but takes as long to import as all the rest of a prediction.
+    """
+    rectangles = torch.cat([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]], 1).tolist()
+    names = [0] * len(boxes) if groups is None else groups.tolist()
+    best = cv2.dnn.NMSBoxesBatched(rectangles, scores.tolist(), names, 0, overlap)
+    return torch.as_tensor(best, dtype=torch.long)
+
+
 def _pyramid(picture: Image.Image, smallest: float, largest: float) -> list[Image.Image]:
     levels, face = [picture], smallest
     while len(levels) == 1 or face <= largest:
@@ -67,8 +78,7 @@ def _scan(levels: list[Image.Image], size: tuple[int, int]) -> tuple[Tensor, Ten
     windows = torch.cat([corners, corners + WINDOW], 1)
     # P-Net's pooling reaches one pixel past the border. Any further, a window spans two levels.
     inside = (windows[:, 2:] <= (sizes + BORDER + 1).clamp(min=WINDOW - BORDER)).all(1)
-    best = batched_nms(windows, scores * inside, level, 0.5)
-    best = best[inside[best]]
+    best = nms(windows, scores * inside, 0.5, level)
     boxes = _apply_offsets(windows, offsets) * (torch.tensor(size) / sizes).repeat(1, 2)
     return boxes[best], scores[best]
 

@@ -48,6 +48,13 @@ def detect(photo: Photo, passes: slice = slice(None)) -> list[Face]:
     return []
 
 
+def detect_smaller(photo: Photo, known: list[Face]) -> list[Face]:
+    """Return the faces that the finer passes find beside these, largest first."""
+    passes = (slice(step, step + 1) for step in range(len(PASSES)))
+    others = _distinct([face for own in passes for face in detect(photo, own)])
+    return [face for face in others if all(_is_apart(face, other) for other in known)]
+
+
 def smallest_face(size: tuple[int, int], step: int) -> float:
     """Return the side, in pixels, of the smallest face that pass number `step` looks for."""
     return max(PASSES[step] * math.sqrt(math.prod(size)), SMALLEST_FACE)
@@ -90,7 +97,10 @@ def _distinct(faces: list[Face]) -> list[Face]:
     """Sort the faces, largest first, and drop those inside a larger one as repeated detections."""
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.side):
-        centre = face.points.mean()
-        if all(abs(centre - other.points.mean()) > other.side / 2 for other in kept):
+        if all(_is_apart(face, other) for other in kept):
             kept.append(face)
     return kept
+
+
+def _is_apart(face: Face, other: Face) -> bool:
+    return abs(face.points.mean() - other.points.mean()) > other.side / 2

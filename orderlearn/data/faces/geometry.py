@@ -60,6 +60,15 @@ def _region(photo: Photo, scale: float, box: tuple[int, int, int, int]) -> Image
     return Image.fromarray(pixels)
 
 
+def bounding_box(photo: Photo, points: np.ndarray) -> tuple[int, ...]:
+    """Return the left, top, right and bottom of a face, in the photo as it was before any turn."""
+    to_photo = fit_similarity(TEMPLATE, points)
+    size = np.array(photo.size[::-1] if photo.turn % 180 else photo.size)
+    offset = (to_photo(np.array(0.5 + 0.5j)) - complex(*photo.size) / 2) / 1j ** (photo.turn // 90)
+    centre, half = size / 2 + [offset.real, offset.imag], abs(to_photo.factor) / 2
+    return tuple(np.clip([centre - half, centre + half], 0, size).round().astype(int).ravel().tolist())
+
+
 def centre_square(image: Image.Image) -> Image.Image:
     side = min(image.size)
     left, top = (image.width - side) // 2, (image.height - side) // 2

@@ -5,6 +5,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from orderlearn.data.images.in_memory import InMemory
+
+ImageFile = Path | InMemory
+
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".avif"}
 SUFFIXES |= {".heic", ".heif", ".ppm", ".pgm", ".jfif", ".dcm", ".dicom"}
 STRAY = re.compile(r"(^|[/\\])(\._[^/\\]*|\.DS_Store|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
@@ -61,10 +65,10 @@ def is_dicom(data: bytes) -> bool:
     return data[:DICOM_HEADER][128:] == b"DICM"
 
 
-def read_file(path: Path) -> bytes | OSError:
+def read_file(path: ImageFile) -> bytes | OSError:
     """Return a file's bytes or the error, so that one bad file does not stop a run."""
     try:
-        if path.is_dir():
+        if isinstance(path, Path) and path.is_dir():
             os.scandir(path).close()  # Fails with the reason why the folder cannot be listed.
         return path.read_bytes()
     except OSError as error:

@@ -33,7 +33,7 @@ class TernaryClassifier(nn.Module):
     def log_probabilities(self, x: Tensor, y: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """Log p [n, 3, M] for slices of x, each small enough to stay in the processor's cache."""
         left, right = self.halves(x, y)
-        step = max(1, (2**26 if x.is_cuda else 2**19) // right.numel())
+        step = max(1, (2**19 if x.is_cpu else 2**26) // right.numel())
         for start in range(0, len(x), step):
             part = slice(start, start + step)
             yield part, self._pairs(left[part], right).log_softmax(1)
