@@ -1,6 +1,7 @@
 # check → download → align → rectify → sample ─┐  ┌→ pretrain ─┬→ select_references ─┬→ adapt ─┐
 #         collect ─┘   └───→ embed ────────────┴──┤            └→ cluster_chains ────┼─────────┴→ evaluate → report
-#                                                 └→ baseline, prompt ───────────────┘
+#                                                 └→ baseline, prompt ─→ distil ─────┘
+vars: [distil: {}]  # A params.yaml need not have this section.
 stages:
   # Writes a hash of the code that each stage imports to data/code/<stage>.
   check:
@@ -115,6 +116,15 @@ stages:
         data/${preset}/features/${item.features} data/${preset}/splits/${item.split} data/${preset}/trained/${key}
       params: [prompt, "prompts.${key}"]
       deps: ["data/code/prompt@${key}", *features, *split]
+      outs: ["data/${preset}/trained/${key}"]
+
+  distil:
+    foreach: ${distil}
+    do:
+      cmd: python -m stages.distil ${key} data/${preset}/trained/${item.init} data/${preset}/crops/${item.dataset}
+        data/${preset}/features/${item.features} data/${preset}/splits/${item.split} data/${preset}/trained/${key}
+      params: ["distil.${key}"]
+      deps: [data/code/distil, "data/${preset}/trained/${item.init}", "data/${preset}/crops/${item.dataset}", *features, *split]
       outs: ["data/${preset}/trained/${key}"]
 
   evaluate:

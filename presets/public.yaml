@@ -44,8 +44,9 @@ sample:
   balanced:  {dataset: utkface, published: utk_21_60, extend: true, labels: [15, 80], balanced: true}
   fgnet:     {dataset: fgnet, folds: subject, validation: 0}
   coffee:    {dataset: coffee}
-  elpv:      {dataset: elpv}
-  websites:  {dataset: websites, validation: 0.2}
+  elpv:      {dataset: elpv, validation: 0}
+  websites:  {dataset: websites, validation: 0}
+  websites_held_out: {dataset: websites, validation: 0.2}
   websites_pairs: {dataset: websites_pairs, folds: 10, validation: 0}
   # The standard split, with fewer training images
   shots_<shots>:        {dataset: utkface, published: utk_21_60, shots: <shots>}
@@ -55,7 +56,7 @@ sample:
 embed:
   utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
-  websites:      {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
+  <domain>:      {dataset: <domain>, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
   websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 48, margin: 6, depths: 1, trained: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}

@@ -1,12 +1,18 @@
 """Give a trained model new references or a scale, and intervals, from a few labelled images."""
 
 import copy
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from orderlearn.api.preprocessor import Dataset, usable_rows
-from orderlearn.api.scoring import already_seen
+from orderlearn.api.dataset import Dataset, read_dataset, usable_rows
+from orderlearn.api.frames import Labels, as_file
+from orderlearn.api.labelled import read_for
+from orderlearn.api.options import table_options
+from orderlearn.api.preprocessor import Preprocessor
+from orderlearn.api.scoring import already_seen, describe, score
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
@@ -18,6 +24,7 @@ from orderlearn.methods.order.adapt import adapt
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.methods.order.network import OrderNetwork
 from orderlearn.methods.order.settings import AdaptSettings
+from orderlearn.methods.ridge.with_order import OrderAndRidge
 from orderlearn.methods.scores.method import BradleyTerry
 from orderlearn.order.metrics import pearson
 from orderlearn.report.wording import range_name
@@ -28,6 +35,34 @@ AGAINST_SCORES = (
     "The labels do not rise with the model's scores. Check that they run in the direction of the "
     "comparisons, or add more of them."
 )
+
+
+def adapt_to_labels(
+    network: Any,
+    reader: Preprocessor,
+    labels: Labels,
+    out: Path | None,
+    overwrite: bool,
+    options: dict[str, Any],
+) -> Method:
+    """Return a copy of a network that compares, with these images' references or scale."""
+    with as_file(labels, options) as (source, options):
+        labelled = read_for(network.card, source, table_options(options, out, overwrite))
+        rows = labelled.rows[labelled.rows["split"] != "test"].assign(split="")
+        if rows.empty:
+            raise UserError(f"{source} has only test rows, which adapt does not use")
+        dataset = read_dataset(reader, rows)
+    network = network.without_ridge() if isinstance(network, OrderAndRidge) else network
+    changed, found = adapted(network, dataset, labelled.grades)
+    scores = {} if found.empty else {"validation": score(changed.card, found).summary}
+    changed.card = changed.card.with_changes(scores=scores)
+    if out is not None:
+        changed.save(out)
+    if scores:
+        note(describe("Cross-validation", scores["validation"]))
+    else:
+        note("No image is left to measure the error on, so intervals span all the labels")
+    return changed
 
 
 def adapted(

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from orderlearn.api.adapting import AGAINST_SCORES
+from orderlearn.api.dataset import read_dataset, usable_rows
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions
-from orderlearn.api.preprocessor import Preprocessor, usable_rows
+from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.scoring import score
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note, progress
@@ -40,7 +41,7 @@ def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) 
     data = joined(labelled, compared) if labelled else compared
     task = chosen.task(data.rows["label"].dropna().to_numpy(), data.grades)
     settings, reader = chosen.settings(task), Preprocessor(chosen.preprocessing(task.encoder))
-    given, _, inputs = reader.dataset(data.rows.sort_values("image", ignore_index=True))
+    given, _, inputs = read_dataset(reader, data.rows.sort_values("image", ignore_index=True))
 
     rows = usable_rows(given)
     rows = rows.assign(unit=units(rows), side=np.where(rows["split"] == "test", "test", "train"))
@@ -52,19 +53,17 @@ def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) 
     trial = Trial(chosen.seed, 0, pd.concat([rows, test]), data.grades)
     _check_votes(train, trial, inputs)
     network, outcomes = run_trial(train, trial, inputs, None, "trained")
-    assert outcomes is not None
 
-    model, tables = Model(network, reader), list(_cross_validate(train, trial, inputs))
+    tables = list(_cross_validate(train, trial, inputs))
     found = pd.concat(tables, ignore_index=True) if tables else rows[:0].assign(fold=0)
-    model.scores["comparisons"] = vote_scores(found.assign(seed=0), rows)
+    scores = {"comparisons": vote_scores(found.assign(seed=0), rows)}
     if len(found := found.dropna(subset="label")):
         network.card, found = calibrate(network.card, found)
-        model.scores["validation"] = score(network.card, found).summary
-    if len(test):
-        model.scores["test"] = score(
-            network.card, predict_rows(network.card, outcomes, test)
-        ).summary
-    return model
+        scores["validation"] = score(network.card, found).summary
+    if outcomes:
+        scores["test"] = score(network.card, predict_rows(network.card, outcomes, test)).summary
+    network.card = network.card.with_changes(scores=scores)
+    return Model(network, reader)
 
 
 def _check_votes(train: Train, trial: Trial, inputs: Inputs) -> None:

@@ -8,7 +8,7 @@ from orderlearn.api.paths import expand
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note, progress
 from orderlearn.data.faces.align import align
-from orderlearn.data.images.files import read_file
+from orderlearn.data.images.files import ImageFile, read_file
 from orderlearn.data.images.status import Status
 from orderlearn.data.own_data.layout import Layout
 from orderlearn.methods.order.card import OrderCard
@@ -22,10 +22,16 @@ class Explainer:
         out.mkdir(parents=True, exist_ok=True)
 
     def draw(
-        self, number: int, path: Path, crop: bytes, values: np.ndarray, chain: int, estimate: float
+        self,
+        number: int,
+        path: ImageFile,
+        crop: bytes,
+        values: np.ndarray,
+        chain: int,
+        estimate: float,
     ) -> None:
         # The row number keeps the files apart, since two folders may hold images of the same name.
-        file = self.out / f"{number:04}_{path.stem[:60]}.png"
+        file = self.out / f"{number:04}_{Path(path.name).stem[:60]}.png"
         try:
             draw_explanation(
                 self.card, values, chain, estimate, crop, self.pictures, path.name, file

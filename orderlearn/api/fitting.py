@@ -11,20 +11,23 @@ import pandas as pd
 
 from orderlearn.api.cache import checkpoint_folder
 from orderlearn.api.comparing import fit_comparisons
+from orderlearn.api.dataset import read_dataset
+from orderlearn.api.frames import Labels, as_file
 from orderlearn.api.holding_out import hold_out, subsample
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.model import Model
 from orderlearn.api.options import FitOptions, without_none
 from orderlearn.api.outputs import check_out
 from orderlearn.api.preprocessor import Preprocessor
-from orderlearn.api.scoring import describe, score
+from orderlearn.api.scoring import Report, describe, score, unusable
+from orderlearn.api.validating import cross_validate, show_progress
 from orderlearn.api.zero_shot import fit_zero_shot
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.core.work import fingerprint
 from orderlearn.data.own_data.comparisons import holds_comparisons
 from orderlearn.data.own_data.labels import Labelled
-from orderlearn.evaluation.predictions import calibrate, predict_rows
+from orderlearn.evaluation.predictions import predict_trial
 from orderlearn.methods import registry
 from orderlearn.methods.trials import fit_method, run_trial
 from orderlearn.models.card import Preprocessing
@@ -35,7 +38,7 @@ MIN_IMAGES = 10
 
 
 def fit(
-    labels: str | PathLike[str] | None = None,
+    labels: Labels | None = None,
     out: str | PathLike[str] | None = None,
     *,
     overwrite: bool = False,
@@ -45,21 +48,31 @@ def fit(
 
     The options are those of `orderlearn fit`, and the settings of the method.
     """
-    chosen = FitOptions.parse(without_none(options))
-    if out is not None:
-        check_out(Path(out), overwrite)
-    source = None if labels is None else Path(labels)
-    if chosen.ranks and (source or chosen.comparisons):
-        raise UserError("--ranks is for --method zero_shot without labels, which bring their own")
-    if source and not chosen.comparisons and holds_comparisons(source, chosen):
-        source, chosen = None, chosen.model_copy(update={"comparisons": source})
-    labelled = _read(source, chosen) if source else None
-    if chosen.comparisons:
-        model = fit_comparisons(chosen.comparisons, labelled, chosen)
-    else:
-        model = _fit_labels(labelled, chosen) if labelled else fit_zero_shot(chosen)
+    with as_file(labels, without_none(options)) as (source, options):
+        chosen = FitOptions.parse(options)
+        for folder in filter(None, [out, chosen.report]):
+            check_out(Path(folder), overwrite)
+        if chosen.ranks and (source or chosen.comparisons):
+            raise UserError(
+                "--ranks is for --method zero_shot without labels, which bring their own"
+            )
+        if source and not chosen.comparisons and holds_comparisons(source, chosen):
+            source, chosen = None, chosen.model_copy(update={"comparisons": source})
+        if (chosen.comparisons or not source) and (chosen.folds or chosen.report):
+            raise UserError("--folds and --report are for labels alone. Try `orderlearn evaluate`.")
+        labelled, report = _read(source, chosen) if source else None, None
+        if chosen.comparisons:
+            model = fit_comparisons(chosen.comparisons, labelled, chosen)
+        elif labelled:
+            model, report = _fit_labels(labelled, chosen)
+        else:
+            model = fit_zero_shot(chosen)
     if out is not None:
         model.save(out, overwrite)
+    if source and report and chosen.report:
+        # The model's own files may be in the same folder by now.
+        report.write(source.resolve().stem, chosen.report, overwrite=True)
+        note(f"Report: {chosen.report / 'index.html'}")
     for side, scores in model.scores.items():
         note(describe(side.title(), scores))
     return model
@@ -74,7 +87,7 @@ def _read(source: Path, chosen: FitOptions) -> Labelled:
     return labelled
 
 
-def _fit_labels(labelled: Labelled, chosen: FitOptions) -> Model:
+def _fit_labels(labelled: Labelled, chosen: FitOptions) -> tuple[Model, Report]:
     used = subsample(labelled.rows, chosen.sample, chosen.seed)
     task = chosen.task(_training_labels(used, chosen).to_numpy(), labelled.grades)
     settings = chosen.settings(task)
@@ -82,19 +95,26 @@ def _fit_labels(labelled: Labelled, chosen: FitOptions) -> Model:
     reader = Preprocessor(chosen.preprocessing(task.encoder))
     # The rows are sorted as in the pipeline, so that a table's order does not change the model.
     used = used.sort_values("image", kind="stable", ignore_index=True)
-    given, _, inputs = reader.dataset(used, to_train=True)
-    trial = Trial(chosen.seed, 0, hold_out(given, chosen.seed), labelled.grades)
+    dataset = read_dataset(reader, used, True, partial(show_progress, reader.preprocessing))
+    crossed = bool(chosen.folds) or registry.method(settings.method).validates_itself
+    rows, inputs = hold_out(dataset.rows, chosen.seed, crossed), dataset.inputs
+    if chosen.folds:
+        rows["side"] = rows["side"].replace("validation", "train")
+    trial, train = (
+        Trial(chosen.seed, 0, rows, labelled.grades),
+        partial(fit_method, settings, inputs),
+    )
+    folds = [*cross_validate(train, trial, inputs, chosen.folds)] if chosen.folds else []
     with checkpoint_folder(_resume_key(trial, settings, reader.preprocessing)) as checkpoints:
-        train = partial(fit_method, settings, inputs)
         fitted, outcomes = run_trial(train, trial, inputs, checkpoints, "trained")
-    assert outcomes is not None
-    fitted.card, found = calibrate(fitted.card, predict_rows(fitted.card, outcomes, trial.held_out))
+    own = None if folds else fitted.cross_validated
+    card, found = predict_trial(fitted.card, trial, outcomes, own, folds=folds)
 
-    model = Model(fitted, reader)
-    for side in ("validation", "test"):
-        if (found["side"] == side).any():
-            model.scores[side] = score(model.card, found[found["side"] == side]).summary
-    return model
+    sides = [side for side in ("validation", "test") if (found["side"] == side).any()]
+    results = {side: score(card, found[found["side"] == side]) for side in sides}
+    fitted.card = card.with_changes(scores={side: results[side].summary for side in sides})
+    skipped = pd.concat([labelled.skipped, unusable(dataset.rows)])
+    return Model(fitted, reader), Report(results[sides[-1]], found, dataset.crops, skipped)
 
 
 def _training_labels(rows: pd.DataFrame, options: FitOptions) -> pd.Series:

@@ -21,15 +21,17 @@ NAME = "DataFrame"
 
 
 @contextmanager
-def as_file(labels: Labels, options: dict[str, Any]) -> Iterator[tuple[Path, dict[str, Any]]]:
+def as_file(labels: Labels | None, options: dict[str, Any]) -> Iterator[tuple[Any, dict[str, Any]]]:
     """Yield a path, and the options for reading it. A DataFrame is saved, so one reader serves."""
     if not isinstance(labels, pd.DataFrame):
-        yield Path(labels), options
+        yield None if labels is None else Path(labels), options
         return
     frame = labels.reset_index() if any(labels.index.names) else labels
     with TemporaryDirectory() as scratch:
         file = Path(scratch, f"{NAME}.parquet")
-        columns = [_texts(cells, file.parent / str(n)) for n, (_, cells) in enumerate(frame.items())]
+        columns = [
+            _texts(cells, file.parent / str(n)) for n, (_, cells) in enumerate(frame.items())
+        ]
         # Paths are relative to the working folder, unless the cells held the images themselves.
         root = file.parent if any(file.parent.iterdir()) else options.get("images") or Path()
         pq.write_table(pa.table(columns, [str(name) for name in frame.columns]), file)

@@ -3,30 +3,36 @@
 import numpy as np
 import pandas as pd
 
-from orderlearn.api.preprocessor import name_skipped
+from orderlearn.api.dataset import name_skipped
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.data.sampling.rectify import rectify
 from orderlearn.data.sampling.settings import RectifySettings, SplitSettings
 from orderlearn.data.sampling.splits import split
-from orderlearn.data.sampling.units import leaks
+from orderlearn.data.sampling.units import leaks, nested_order, units, validation_share
 
 
 def subsample(rows: pd.DataFrame, count: int | None, seed: int) -> pd.DataFrame:
-    """Keep the test rows, and a sample of `count` other rows that is stratified by label."""
+    """Keep the test rows, and a sample of `count` other rows that is stratified by label.
+
+    Each row gets a `turn`. A smaller sample would be the rows whose turns come first.
+    """
     fitted = rows[rows["split"] != "test"]
+    order = nested_order(fitted["label"], seed) if len(fitted) else fitted.index.to_numpy()
+    rows = rows.assign(turn=pd.Series(np.arange(len(order)), order)).fillna({"turn": len(rows)})
     if count is None or count >= len(fitted):
         return rows
-    ordered = fitted.sample(frac=1, random_state=seed).sort_values("label", kind="stable")
-    kept = ordered.index[np.linspace(0, len(ordered) - 1, count).round().astype(int)]
-    note(f"Using {len(kept):,} of {len(fitted):,} images")
-    return rows.drop(fitted.index.difference(kept)).reset_index(drop=True)
+    note(f"Using {count:,} of {len(fitted):,} images")
+    return rows.drop(order[count:]).reset_index(drop=True)
 
 
-def hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Repair the labels, split the dataset, and tell the user what was done."""
-    # A small dataset holds out a larger share, so that its error and intervals are reliable.
-    settings = SplitSettings(test=0, validation=0.2 if len(given) < 2000 else 0.1, seed=seed)
+def hold_out(given: pd.DataFrame, seed: int, crossed: bool) -> pd.DataFrame:
+    """Repair the labels, split the dataset, and tell the user what was done.
+
+    If the model will be cross-validated, the only validation rows are those that the table names.
+    """
+    share = 0 if crossed else validation_share(len(given))
+    settings = SplitSettings(test=0, validation=share, seed=seed)
     rectified, changes = rectify(given, RectifySettings())
     rows, redone = split(given, rectified, None, settings, RectifySettings())
     changes = redone if (given["split"] != "").any() else changes
@@ -34,13 +40,13 @@ def hold_out(given: pd.DataFrame, seed: int) -> pd.DataFrame:
     name_skipped(changes[changes["field"] == "dropped"].rename(columns={"reason": "problem"}))
     if repaired := (changes["field"] == "label").sum():
         note(f"{repaired:,} copies of a picture took the label that most of its copies have")
-    _describe_split(rows)
+    _describe_split(rows, crossed)
     return rows
 
 
-def _describe_split(rows: pd.DataFrame) -> None:
+def _describe_split(rows: pd.DataFrame, crossed: bool) -> None:
     sides = rows["side"].value_counts()
-    if "validation" not in sides:
+    if "validation" not in sides and not (crossed and units(rows[rows["side"] == "train"]).any()):
         raise UserError("No image can be held out: each shares a subject or picture with training")
     if copies := len(rows) - rows["picture"].nunique():
         note(f"{copies:,} images are copies of others")

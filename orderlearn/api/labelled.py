@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from orderlearn.api.options import TableOptions
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.data.own_data.comparisons import holds_comparisons
@@ -13,6 +14,7 @@ from orderlearn.data.own_data.labels import Labelled, read_labels
 from orderlearn.data.own_data.layout import Layout
 from orderlearn.data.own_data.missing_codes import check_missing_codes
 from orderlearn.data.sampling.units import follow_units, units
+from orderlearn.models.card import Card
 from orderlearn.order.ranks import OLDEST, look_like_ages
 
 
@@ -28,6 +30,18 @@ def read_labelled(source: Path, order: Order = (), layout: Layout | None = None)
     rows = labelled.rows
     sides = follow_units(rows.assign(side=rows["split"], unit=units(rows.assign(digest=""))))
     return replace(labelled, rows=rows.assign(split=sides["side"]))
+
+
+def read_for(card: Card, source: Path, chosen: TableOptions) -> Labelled:
+    """Read labels that are on a model's scale."""
+    if chosen.order and card.has_scale:
+        raise UserError("--order is for a model of comparisons. This one already has a scale.")
+    labelled = read_labelled(source, chosen.order or card.grades, chosen)
+    if not labelled.grades:
+        refuse_missing_codes(
+            labelled.rows, chosen.keep_outliers, card.preprocessing.alignment.faces
+        )
+    return labelled
 
 
 def refuse_missing_codes(

@@ -1,36 +1,34 @@
-"""`Model`, the public interface to a trained model."""
+"""`Model`, the public interface to a trained model.
+
+Only what `predict` needs is imported here, since a command on one image mostly waits for imports.
+"""
 
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from orderlearn.api.adapting import adapted
 from orderlearn.api.cache import Cache
-from orderlearn.api.labelled import read_labelled, refuse_missing_codes
-from orderlearn.api.options import TableOptions, without_none
-from orderlearn.api.outputs import check_out, writing
-from orderlearn.api.paths import Paths, expand
+from orderlearn.api.outputs import check_out
+from orderlearn.api.paths import Images, OneImage, Paths, expand_images, image_file
 from orderlearn.api.predicting import encode, is_estimated, predictions
 from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.api.rows import Comparison, Prediction
-from orderlearn.api.scoring import describe, evaluate_rows, evaluate_votes, score
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
 from orderlearn.data.images.status import Status
-from orderlearn.data.own_data.comparisons import holds_comparisons, read_comparisons
-from orderlearn.data.own_data.labels import Labelled
 from orderlearn.data.own_data.layout import Layout
+from orderlearn.encoders.settings import OWN
 from orderlearn.methods import registry
 from orderlearn.methods.method import Method
 from orderlearn.methods.order.network import OrderNetwork
-from orderlearn.methods.scores.card import ScoreCard
-from orderlearn.methods.scores.method import BradleyTerry
 from orderlearn.models.card import AnyCard, Card
-from orderlearn.report.votes_report import write_votes_report
+
+if TYPE_CHECKING:
+    from orderlearn.api.frames import Labels
 
 File = str | PathLike[str]
 
@@ -47,6 +45,8 @@ def load(path: File, encoder: File | None = None) -> "Model":
         ) from None
     if card.synthetic:
         note("This model was trained on synthetic images")
+    if encoder and card.preprocessing.encoder.encoder == OWN:
+        raise UserError(f"{path} holds its own encoder, so it needs no --encoder")
     moved = {"preprocessing": card.preprocessing.with_encoder_in(Path(encoder))} if encoder else {}
     return Model(method.load(Path(path), **moved))
 
@@ -54,9 +54,13 @@ def load(path: File, encoder: File | None = None) -> "Model":
 class Model:
     def __init__(self, network: Method, preprocessor: Preprocessor | None = None) -> None:
         self._network = network
-        self._preprocessor = preprocessor or Preprocessor(network.card.preprocessing)
-        # `fit` and `adapt` store their validation and test metrics here.
-        self.scores: dict[str, dict[str, Any]] = {}
+        own = network.card.preprocessing, network.own_encoder
+        self._preprocessor = preprocessor or Preprocessor(*own)
+
+    @property
+    def scores(self) -> dict[str, dict[str, Any]]:
+        """The metrics of each side that `fit`, `adapt` or `distil` held out."""
+        return self.card.scores
 
     @property
     def card(self) -> Card:
@@ -70,15 +74,16 @@ class Model:
         check_out(Path(out), overwrite)
         self._network.save(Path(out))
 
-    def predict(self, paths: Paths, **options: Any) -> pd.DataFrame:
-        """Return a row for each image in these files, folders and tables. See `stream`."""
-        return pd.DataFrame(self.stream(paths, **options))
+    def predict(self, paths: Images, **options: Any) -> pd.DataFrame:
+        """Return a row for each image in these files, folders and tables, or in memory."""
+        return pd.DataFrame(row.columns() for row in self.stream(paths, **options))
 
     def stream(
         self,
-        paths: Paths,
+        paths: Images,
         *,
         keep_unfamiliar: bool = False,
+        all_faces: bool = False,
         explain: File | None = None,
         references: File | None = None,
         overwrite: bool = False,
@@ -90,25 +95,31 @@ class Model:
         drawn as labelled tiles, unless `references` names the data that the model was fit on.
         """
         columns, explainer = Layout.parse(layout), None
-        files = expand(paths, columns)
+        files = expand_images(paths, columns)
+        if all_faces and not self.card.preprocessing.alignment.faces:
+            raise UserError("--all-faces needs a model that was fit with --faces")
         if self.card.chains_by and not isinstance(self._network, OrderNetwork):
             raise UserError("This baseline has a model for each group, and cannot tell the group")
         if explain is not None:
             from orderlearn.api.explaining import Explainer  # matplotlib is slow to import.
 
             card = self._comparator("explain").card
-            card = card.for_explanations() if isinstance(card, ScoreCard) else card
+            card = card if isinstance(self._network, OrderNetwork) else card.for_explanations()
             check_out(Path(explain), overwrite)
             source = None if references is None else Path(references)
             explainer = Explainer(card, Path(explain), source, columns)
         elif references is not None:
             raise UserError("--references needs --explain")
-        return predictions(self._network, self._preprocessor, files, keep_unfamiliar, explainer)
+        choices = keep_unfamiliar, all_faces, explainer
+        return predictions(self._network, self._preprocessor, files, *choices)
 
-    def compare(self, first: File, second: File, keep_unfamiliar: bool = False) -> Comparison:
+    def compare(
+        self, first: OneImage, second: OneImage, keep_unfamiliar: bool = False
+    ) -> Comparison:
         """Say which of two images ranks higher. Swapping them gives the opposite answer."""
         network, features = self._comparator("compare"), list[Any]()
-        for path in (Path(first), Path(second)):
+        files = image_file(first, 1), image_file(second, 2)
+        for path in files:
             (crop,), inputs = encode(
                 network, self._preprocessor, [*self._preprocessor.crops([path])]
             )
@@ -123,74 +134,43 @@ class Model:
         answer = "higher" if higher > lower else "lower"
         if higher == lower or similar >= max(higher, lower):
             answer = "similar"
-        return Comparison(str(first), str(second), answer, higher, similar, lower)
+        return Comparison(str(files[0]), str(files[1]), answer, higher, similar, lower)
 
     def evaluate(
-        self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
+        self, labels: "Labels", out: File | None = None, overwrite: bool = False, **options: Any
     ) -> dict[str, Any]:
         """Score labels or comparisons (only test rows, if there are any), and report to `out`."""
-        chosen, title = _table_options(options, out, overwrite), Path(labels).resolve().stem
-        if holds_comparisons(Path(labels), chosen):
-            note((compared := read_comparisons(Path(labels), chosen, testing=True)).summary())
-            scores, left_out = evaluate_votes(self._network, self._preprocessor, compared.rows)
-            if out is not None:
-                skipped = pd.concat([compared.skipped, left_out])
-                with writing(Path(out), overwrite) as folder:
-                    write_votes_report(scores, title, skipped, self.card.synthetic, folder)
-            return scores
-        if not self.card.has_scale:
-            raise UserError(
-                "This model learnt from comparisons, and has no scale to measure labels on. "
-                "Give it one with adapt, or evaluate it on comparisons."
-            )
-        labelled = self._read(labels, chosen)
-        rows = labelled.rows
-        if (rows["split"] != "").any():
-            if not (test := rows["split"] == "test").any():
-                raise UserError(f"{labels} has a split column, but no test row to score")
-            note(f"Scoring the {test.sum():,} test rows")
-            # The other images of their subjects show whether the model has seen those subjects.
-            rows = rows[test | rows["subject"].isin(set(rows.loc[test, "subject"]) - {""})]
-        result, left_out = evaluate_rows(self._network, self._preprocessor, rows)
-        if out is not None:
-            from orderlearn.report.model_report import write_model_report
+        from orderlearn.api.evaluating import evaluate
 
-            skipped = pd.concat([labelled.skipped, left_out])
-            with writing(Path(out), overwrite) as folder:
-                write_model_report(result, title, skipped, folder)
-        return result.summary
+        return evaluate(self._network, self._preprocessor, labels, _path(out), overwrite, options)
 
     def adapt(
-        self, labels: File, out: File | None = None, overwrite: bool = False, **options: Any
+        self, labels: "Labels", out: File | None = None, overwrite: bool = False, **options: Any
     ) -> "Model":
         """Return a copy whose references or scale, and intervals, are these images'."""
-        network = self._comparator("adapt")
-        labelled = self._read(labels, _table_options(options, out, overwrite))
-        rows = labelled.rows[labelled.rows["split"] != "test"].assign(split="")
-        if rows.empty:
-            raise UserError(f"{labels} has only test rows, which adapt does not use")
-        changed, found = adapted(network, self._preprocessor.dataset(rows), labelled.grades)
-        model = Model(changed, self._preprocessor)
-        if out is not None:
-            model.save(out, overwrite)
-        if found.empty:
-            note("No image is left to measure the error on, so intervals span all the labels")
-        else:
-            model.scores["validation"] = score(model.card, found).summary
-            note(describe("Cross-validation", model.scores["validation"]))
-        return model
+        from orderlearn.api.adapting import adapt_to_labels
 
-    def _read(self, labels: File, chosen: TableOptions) -> Labelled:
-        if chosen.order and self.card.has_scale:
-            raise UserError("--order is for a model of comparisons. This one already has a scale.")
-        labelled = read_labelled(Path(labels), chosen.order or self.card.grades, chosen)
-        if not labelled.grades:
-            faces = self.card.preprocessing.alignment.faces
-            refuse_missing_codes(labelled.rows, chosen.keep_outliers, faces)
-        return labelled
+        own = self._comparator("adapt"), self._preprocessor
+        return Model(adapt_to_labels(*own, labels, _path(out), overwrite, options), own[1])
 
-    def _comparator(self, purpose: str) -> OrderNetwork | BradleyTerry:
-        if not isinstance(self._network, OrderNetwork | BradleyTerry):
+    def distil(
+        self, paths: Paths, out: File | None = None, overwrite: bool = False, **options: Any
+    ) -> "Model":
+        """Return a small, fast model that imitates this one on these images."""
+        from orderlearn.api.distilling import distil
+
+        return Model(
+            distil(self._network, self._preprocessor, paths, _path(out), overwrite, options)
+        )
+
+    def export(self, out: File, overwrite: bool = False) -> None:
+        """Write the model as one ONNX file, which goes from pixels to estimates and intervals."""
+        from orderlearn.api.exporting import export
+
+        export(self._network, self._preprocessor, Path(out), overwrite)
+
+    def _comparator(self, purpose: str) -> Any:
+        if not hasattr(self._network, "compare"):
             raise UserError(
                 f"{purpose} needs order learning or bradley_terry, but this is a "
                 f"{self.card.method} model"
@@ -198,8 +178,5 @@ class Model:
         return self._network
 
 
-def _table_options(options: dict[str, Any], out: File | None, overwrite: bool) -> TableOptions:
-    chosen = TableOptions.parse(without_none(options))
-    if out is not None:
-        check_out(Path(out), overwrite)
-    return chosen
+def _path(file: File | None) -> Path | None:
+    return None if file is None else Path(file)

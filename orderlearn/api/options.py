@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from orderlearn.api.outputs import check_out
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings, suggestion
 from orderlearn.data.faces.settings import AlignSettings
@@ -17,6 +18,7 @@ from orderlearn.methods.language.axis import Axis
 from orderlearn.methods.language.tower import TextTower
 from orderlearn.methods.method import Task
 from orderlearn.models.card import Preprocessing
+from orderlearn.order.grading import MOST_GRADES, levels_of
 from orderlearn.order.ranks import look_like_ages
 from orderlearn.order.relations import Scale
 from orderlearn.training.settings import MethodSettings
@@ -24,7 +26,13 @@ from orderlearn.training.settings import MethodSettings
 SIGLIPS = (DEFAULT_ENCODER, SIGLIP)
 DEGRADE_EVERY = 8
 MIN_STEPS = 300  # An epoch over a hundred images is one step, which is too few to learn from.
-METHOD_OPTIONS = {"chains", "scale", "tau", "epochs", "lr"}
+METHOD_OPTIONS = {"chains", "scale", "tau", "epochs", "lr", "balanced"}
+DEFAULT = "order_ridge"
+# These see the picture in more detail, and their errors differ from SigLIP's.
+HIGH_EFFORT = (
+    EncoderSettings(encoder="timm/efficientnet_b0.ra_in1k", size=448, spreads=True),
+    EncoderSettings(encoder="facebook/dinov2-small", size=336, spreads=True, int8=True),
+)
 
 
 def without_none(options: dict[str, Any]) -> dict[str, Any]:
@@ -37,6 +45,13 @@ class TableOptions(Layout):
 
     keep_outliers: bool = False
     order: tuple[str, ...] | str = ()
+
+
+def table_options(options: dict[str, Any], out: Path | None, overwrite: bool) -> TableOptions:
+    chosen = TableOptions.parse(without_none(options))
+    if out is not None:
+        check_out(out, overwrite)
+    return chosen
 
 
 class EncoderOptions(Settings):
@@ -60,9 +75,8 @@ class EncoderOptions(Settings):
 
     def preprocessing(self, encoder: EncoderSettings | None = None) -> Preprocessing:
         encoder = pinned(encoder or self.encoder_settings(DEFAULT_ENCODER))
-        return Preprocessing(
-            alignment=AlignSettings(faces=self.faces, size=self.size), encoder=encoder
-        )
+        size = max(member.size for member in encoder.members)
+        return Preprocessing(alignment=AlignSettings(faces=self.faces, size=size), encoder=encoder)
 
 
 class ImageOptions(EncoderOptions):
@@ -91,7 +105,11 @@ class FitOptions(TableOptions, EncoderOptions, extra="allow"):
     ranks: tuple[float, ...] | str = ()
     end_to_end: bool = False
     sample: PositiveInt | None = None
-    method: str = "order"
+    method: str = ""
+    effort: Literal["normal", "high"] = "normal"
+    folds: int | None = Field(None, ge=2, le=100)
+    report: Path | None = None
+    balanced: bool = False
     seed: int = Field(0, ge=0, lt=2**32)
     chains: Literal["group"] | PositiveInt = 1
     scale: Scale | None = None
@@ -99,26 +117,40 @@ class FitOptions(TableOptions, EncoderOptions, extra="allow"):
     epochs: PositiveInt | None = None
     lr: PositiveFloat | None = None
 
+    @property
+    def method_name(self) -> str:
+        """Chains, a trained encoder and the paper's literal recipe are for the comparator alone."""
+        own = (self.model_extra or {}).keys() & {"literal", "clustering"}
+        return self.method or ("order" if own or self.end_to_end or self.chains != 1 else DEFAULT)
+
     def task(self, labels: np.ndarray, grades: tuple[str, ...]) -> Task:
         ages = self.faces and not grades and len(labels) > 0 and look_like_ages(labels)
-        default = registry.method(self.method).default_encoder
+        default = registry.method(self.method_name).default_encoder
         encoder = self.encoder_settings(default, self.end_to_end)
         # Blur and fading leave an age unchanged, but they may change other kinds of label.
         if ages and not self.end_to_end:
             encoder = encoder.with_changes(degrade_every=DEGRADE_EVERY)
+        if not ages and registry.method(self.method_name).validates_itself:
+            encoder = encoder.with_changes(spreads=True)  # They tell nothing more about an age.
+        if self.effort == "high":
+            if self.end_to_end:
+                raise UserError("--effort high adds frozen encoders, so it excludes --end-to-end")
+            encoder = encoder.with_changes(beside=HIGH_EFFORT)
+        if self.balanced and not (len(labels) and levels_of(labels)):
+            raise UserError(f"--balanced is for labels of at most {MOST_GRADES} grades")
         return Task(labels, grades, ages, encoder)
 
     def settings(self, task: Task) -> MethodSettings:
-        method = registry.method(self.method)
+        method = registry.method(self.method_name)
         known = method.settings_type.model_fields.keys() - {"seeds"}
         own = self.model_dump(
             include={*METHOD_OPTIONS, *(self.model_extra or ())}, exclude_none=True
         )
         defaults = {k: v for k, v in self._training_defaults(task).items() if k in known}
-        values = method.choose_settings(task, defaults | own | {"method": self.method})
+        values = method.choose_settings(task, defaults | own | {"method": self.method_name})
         if key := min(values.keys() - known, default=None):
             hint = suggestion(key, {*known, *type(self).model_fields} - {key})
-            raise UserError(f"{key} is no option of the method {self.method}{hint}")
+            raise UserError(f"{key} is no option of the method {self.method_name}{hint}")
         return method.settings_type.parse(values)
 
     def _training_defaults(self, task: Task) -> dict[str, Any]:

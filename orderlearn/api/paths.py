@@ -11,8 +11,6 @@ from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.data.images.files import ImageFile, is_image_file, visible_files
 from orderlearn.data.images.in_memory import InMemory, Pixels
-from orderlearn.data.own_data.comparisons import compared_images, holds_comparisons
-from orderlearn.data.own_data.labels import listed_images
 from orderlearn.data.own_data.layout import Layout, is_table
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -72,9 +70,15 @@ def _images_of(path: Path, layout: Layout | None) -> list[Path]:
         return [path]
     if folder:
         return _images_in(path)
-    if table and holds_comparisons(path, layout or Layout()):
+    if not table:
+        return [path]
+    # The readers of tables are slow to import.
+    from orderlearn.data.own_data.comparisons import compared_images, holds_comparisons
+    from orderlearn.data.own_data.labels import listed_images
+
+    if holds_comparisons(path, layout or Layout()):
         return compared_images(path, layout or Layout())
-    return listed_images(path, layout) if table else [path]
+    return listed_images(path, layout)
 
 
 def _images_in(folder: Path) -> list[Path]:

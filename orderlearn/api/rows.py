@@ -18,6 +18,12 @@ class Prediction(NamedTuple):
     chain: str | None
     note: str
     score: float | None
+    box: dict[str, int | None]  # The sides of the face, if the model finds faces.
+    probabilities: dict[str, float | None]  # By their columns, if the model has grades.
+
+    def columns(self) -> dict[str, object]:
+        """Return the row as the command prints it."""
+        return dict(zip(self._fields[:-2], self, strict=False)) | self.box | self.probabilities
 
 
 class Comparison(NamedTuple):

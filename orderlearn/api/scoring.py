@@ -1,11 +1,15 @@
 """Scoring a model's estimates of labelled or compared images."""
 
+import textwrap
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from orderlearn.api.preprocessor import Dataset, Preprocessor
+from orderlearn.api.dataset import Dataset, read_dataset
+from orderlearn.api.outputs import writing
+from orderlearn.api.preprocessor import Preprocessor
 from orderlearn.core.errors import UserError, some
 from orderlearn.core.progress import note
 from orderlearn.data.sampling.units import units
@@ -22,35 +26,51 @@ from orderlearn.report.wording import votes_verdict
 MIN_PEOPLE = 5  # A bootstrap over fewer people gives no useful interval.
 
 
+class Report(NamedTuple):
+    result: Result
+    held_out: pd.DataFrame  # Wrong labels are looked for among these predictions.
+    crops: Sequence[bytes]
+    skipped: pd.DataFrame  # The `image` and `reason` of each row that was not scored.
+
+    def write(self, title: str, out: Path, overwrite: bool) -> None:
+        from orderlearn.report.model_report import write_model_report  # matplotlib is slow.
+
+        with writing(out, overwrite) as folder:
+            write_model_report(self.result, title, self.skipped, folder, self.held_out, self.crops)
+
+
 def score(card: Card, predictions: pd.DataFrame) -> Result:
     predictions = predictions.assign(side="test", seed=0, fold=0)
     level = cs_tolerance(card.ranks, card.ranks_are_ages)
-    return Result(summary(predictions, level), predictions, card)
+    return Result(summary(predictions, level, card), predictions, card)
 
 
-def evaluate_rows(
-    network: Method, reader: Preprocessor, rows: pd.DataFrame
-) -> tuple[Result, pd.DataFrame]:
-    """Return the result, and the `image` and `reason` of each row that was not scored."""
+def unusable(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.loc[rows["problem"] != "", ["image", "problem"]].rename(
+        columns={"problem": "reason"}
+    )
+
+
+def evaluate_rows(network: Method, reader: Preprocessor, rows: pd.DataFrame) -> Report:
     _note_references(network, rows)
-    found, left_out, counts = _predict_unseen(network, reader, rows)
+    dataset = read_dataset(reader, rows)
+    found, left_out, counts = _predict_unseen(network, dataset)
     result = score(network.card, found)
     result.summary.update(counts)
-    return result, left_out
+    return Report(result, found, dataset.crops, left_out)
 
 
 def evaluate_votes(
     network: Method, reader: Preprocessor, rows: pd.DataFrame
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """Score the comparisons among these rows. Also return the images that were left out."""
-    found, left_out, counts = _predict_unseen(network, reader, rows)
+    found, left_out, counts = _predict_unseen(network, read_dataset(reader, rows))
     return vote_scores(found.assign(seed=0, fold=0), found) | counts, left_out
 
 
 def _predict_unseen(
-    network: Method, reader: Preprocessor, rows: pd.DataFrame
+    network: Method, dataset: Dataset
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, int]]:
-    dataset = reader.dataset(rows)
     given, known = dataset.rows, already_seen(network, dataset, ["trained", "adapted"])
     if (given["split"] == "test").any():
         given = given[given["split"] == "test"]
@@ -60,7 +80,7 @@ def _predict_unseen(
     if usable.empty:
         raise UserError(
             "The model has already seen all of these images or their subjects, so its error on "
-            "them would say nothing about new ones. Give it other images."
+            "them would say nothing about new ones. Give it other images, or use `fit --report`."
         )
     places = usable["row"].to_numpy()
     found = predict_rows(network.card, network.outcomes(dataset.inputs, places), usable)
@@ -114,5 +134,20 @@ def describe(title: str, scores: dict[str, Any]) -> str:
         )
     return (
         f"{title}: MAE {scores['mae']:.4g}{interval} on {scores['n']:,} images{people}. "
-        f"Guessing the median: {scores['median_mae']:.4g}.{verdict}"
-    )
+        f"Guessing the median: {scores['median_mae']:.4g}.{verdict}\n{_details(scores)}"
+    ).rstrip()
+
+
+def _details(scores: dict[str, Any]) -> str:
+    """Describe the agreement on grades, with their confusion matrix, or else the correlations."""
+    if "confusion" not in scores:
+        names = {"pearson": "Pearson's r", "spearman": "Spearman's ρ"}
+        known = (f"{name} {scores[key]:.3f}" for key, name in names.items() if scores[key])
+        return textwrap.indent(", ".join(known), "  ")
+    names, counts = scores["confusion"]["names"], scores["confusion"]["counts"]
+    table = pd.DataFrame(counts, names, names).rename_axis(index="true", columns="estimated")
+    table["recall"] = [
+        f"{r:.0%}" if (r := scores["recall"].get(n)) is not None else "" for n in names
+    ]
+    kappa = "" if scores["qwk"] is None else f", quadratic weighted kappa {scores['qwk']:.3f}"
+    return textwrap.indent(f"Accuracy {scores['accuracy']:.1%}{kappa}\n{table.to_string()}", "  ")

@@ -38,8 +38,14 @@ from orderlearn.methods.registry import METHODS
 @click.option("--ranks", metavar="1..10", help="The ranks, for --method zero_shot without LABELS.")
 @encoder_options
 @click.option("--sample", metavar="N", type=int, help="Use only N images, for a quick model.")
+@click.option(
+    "--effort", help="high adds two encoders, and takes 3 times as long. [default: normal]"
+)
+@click.option("--balanced", is_flag=True, help="Weigh all grades alike, however rare.")
+@click.option("--folds", metavar="K", type=int, help="Cross-validate the whole fit, by subject.")
+@click.option("--report", metavar="DIR", type=PATH, help="Write a report of the held-out images.")
 @click.option("--end-to-end", is_flag=True, help="Train the encoder too. Meant for a GPU.")
-@click.option("--method", help=f"{', '.join(METHODS)}, or one from a package. [default: order]")
+@click.option("--method", help=f"{', '.join(METHODS)}, or a package's. [default: order_ridge]")
 @click.option("--chains", metavar="group|K", help="A chain for each group, or K learnt chains.")
 @click.option("--scale", help="arithmetic, geometric or quantile. [default: from the labels]")
 @click.option("--tau", type=float, help="Labels this close are similar. [default: from the labels]")
@@ -74,6 +80,7 @@ def fit(labels: str | None, settings: dict[str, Any], **options: Any) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @image_options
 @keep_unfamiliar_option
+@click.option("--all-faces", is_flag=True, help="A row for every face, and not only the largest.")
 @click.option("--explain", metavar="DIR", type=PATH, help="Draw each image among its references.")
 @click.option(
     "--references",

@@ -7,6 +7,8 @@ from typing import Any
 import click
 from ruamel.yaml import YAML, YAMLError
 
+import orderlearn
+
 Decorator = Callable[[Any], Any]
 
 # The library reports a path that cannot be read, and continues with the others.
@@ -35,7 +37,20 @@ def _column(role: str, more: str = "") -> Decorator:
     return click.option(f"--{role}-column", metavar="NAME", help=f"The {role}'s column{more}.")
 
 
+def _use_device(_context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name:
+        orderlearn.use_device(name)
+
+
+device_option = click.option(
+    "--device",
+    metavar="NAME",
+    callback=_use_device,
+    expose_value=False,
+    help="cpu, mps, cuda or cuda:N. [default: the fastest]",
+)
 model_options = stacked(
+    device_option,
     click.argument("model", type=click.Path(exists=True, file_okay=False)),
     click.option(
         "--encoder", metavar="DIR", type=PATH, help="Where the model's encoder has moved to."
@@ -46,6 +61,7 @@ image_options = stacked(
     click.option("--images", metavar="DIR", type=PATH, help="The folder of a table's images."),
 )
 encoder_options = stacked(
+    device_option,
     click.option("--faces", is_flag=True, help="Find and align the face in each image."),
     click.option(
         "--encoder", metavar="NAME", help="Hugging Face name, or timm/NAME. [default: SigLIP 2]"

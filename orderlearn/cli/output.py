@@ -15,9 +15,10 @@ def write_csv(rows: Iterable[Any]) -> Iterator[Any]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     for number, row in enumerate(rows):
-        cells = [int(v) if isinstance(v, float) and v.is_integer() else v for v in row]
+        named = row.columns() if hasattr(row, "columns") else row._asdict()
+        cells = [int(v) if isinstance(v, float) and v.is_integer() else v for v in named.values()]
         try:
-            sys.stdout.write(csv_text([cells] if number else [row._fields, cells]))
+            sys.stdout.write(csv_text([cells] if number else [named, cells]))
         except OSError as error:
             # Python flushes the stream again as it exits, which would fail in the same way.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

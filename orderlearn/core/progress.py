@@ -17,6 +17,18 @@ def progress(items: Iterable[T], title: str, total: int | None = None) -> Iterab
     return tqdm(items, title, total, leave=False, delay=2, mininterval=pause, maxinterval=60)
 
 
+def duration(seconds: float) -> str:
+    """Describe an estimate of a time, without false precision.
+
+    >>> duration(20), duration(700), duration(9000)
+    ('a minute', '12 minutes', '2.5 hours')
+    """
+    minutes = round(seconds / 60)
+    if minutes > 100:
+        return f"{minutes / 60:.1f} hours"
+    return f"{minutes} minutes" if minutes > 1 else "a minute"
+
+
 def note(message: str) -> None:
     click.echo(message, err=True)
 

@@ -48,10 +48,13 @@ def tapped(states: Sequence[Tensor], depths: int) -> list[Tensor]:
 
 
 def pool(states: Sequence[Tensor], settings: EncoderSettings) -> list[Tensor]:
-    """Reduce tokens [B, N, D] or maps [B, D, H, W] to their means and, if wanted, their peaks."""
-    tokens = [state.float() if state.ndim == 3 else state.flatten(2).mT for state in states]
-    peaks = [x.amax(1) for x in tokens] if settings.peaks else []
-    return [*peaks, *(x.mean(1) for x in tokens)]
+    """Reduce tokens [B, N, D] or maps [B, D, H, W] to their means and, if wanted, their spreads.
+
+    A crack or a spot changes few tokens. It shows in their deviation, and hardly in their mean.
+    """
+    tokens = [(state if state.ndim == 3 else state.flatten(2).mT).float() for state in states]
+    spreads = [x.std(1, correction=min(1, x.shape[1] - 1)) for x in tokens if settings.spreads]
+    return [*spreads, *(x.mean(1) for x in tokens)]
 
 
 @contextmanager

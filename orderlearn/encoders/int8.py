@@ -75,5 +75,13 @@ def quantize(network: nn.Module, layers: Mapping[str, Tensor]) -> None:
             network.set_submodule(name, Int8Linear(*(layers[key] for key in _keys(name))))
 
 
+def round_in_place(network: nn.Module, layers: Mapping[str, Tensor]) -> None:
+    """Give these layers their rounded weights, but keep them in floats."""
+    for name, module in network.named_modules():
+        if _keys(name)[0] in layers:
+            rounded, scales, _ = (layers[key] for key in _keys(name))
+            module.weight = nn.Parameter(rounded * scales[:, None])
+
+
 def _keys(name: str) -> list[str]:
     return [f"{name}/{part}" for part in ("rounded", "scales", "bias")]

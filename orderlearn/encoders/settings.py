@@ -8,11 +8,12 @@ from orderlearn.core.settings import Settings
 
 DEFAULT_ENCODER = "google/siglip2-base-patch16-224"
 SIGLIP = "google/siglip-base-patch16-224"
+OWN = "distilled"  # This names the encoder that a distilled model holds.
 
 
 def may_read_text(encoder: str) -> bool:
     """Check whether the model could have a text encoder, as only Hugging Face models can."""
-    return encoder.partition("/")[0] not in ("small", "timm")
+    return encoder.partition("/")[0] not in ("small", "timm", OWN)
 
 
 class EncoderSettings(Settings):
@@ -22,7 +23,7 @@ class EncoderSettings(Settings):
     size: int = Field(224, ge=16, le=1024)
     margin: int = Field(0, ge=0)
     depths: int = Field(4, ge=1, le=6)
-    peaks: bool = False  # A crack or a spot shows in a feature's maximum, and hardly in its mean.
+    spreads: bool = False  # Each feature's deviation over the picture is kept beside its mean.
     trained: bool = False
     int8: bool = False
     degrade_every: PositiveInt | None = None

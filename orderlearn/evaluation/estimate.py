@@ -2,16 +2,16 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 from threadpoolctl import ThreadpoolController
 
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.conformal import conformal_interval
-from orderlearn.order.mc_rule import Estimates, mc_estimate
+from orderlearn.order.grading import median_grade, softmax, steps
+from orderlearn.order.mc_rule import Estimates, at_edge, mc_estimate
 from orderlearn.order.posterior import posterior_median
-from orderlearn.order.ranks import nearest_rank
+from orderlearn.order.ranks import nearest_rank, place_of
 from orderlearn.order.references import chain_weights
 
 AT_ONCE = 512  # The comparisons of so many images fit in the processor's cache.
@@ -32,8 +32,32 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
 
     An image is estimated within its entry of `chains`, unless the rule mixes the chains.
     """
-    if not isinstance(card, OrderCard):
-        return _frame(_direct(card, outcomes, chains))
+    if len(outcomes.scores):
+        found = _frame(_direct(card, outcomes._replace(values=outcomes.scores[:, None]), chains))
+        return with_probabilities(card, found, outcomes.probabilities) if card.levels else found
+    found = _frame((_by_rule if isinstance(card, OrderCard) else _direct)(card, outcomes, chains))
+    if card.grading:
+        return with_probabilities(card, found, card.grading(evidence(card, found)))
+    return found
+
+
+def evidence(card: Card, estimates: pd.DataFrame) -> np.ndarray:
+    """Return what a grading takes of a model that has no ridge."""
+    return steps(place_of(estimates["score"].to_numpy(), card.levels), len(card.levels))
+
+
+def with_probabilities(card: Card, estimates: pd.DataFrame, p: np.ndarray) -> pd.DataFrame:
+    """Add a column for each grade. With a ridge or `balanced`, their median is the estimate."""
+    estimates = estimates.assign(**dict(zip(card.probability_columns, p.T, strict=True)))
+    if not (card.centres or card.balanced):
+        return estimates
+    places, doubt = median_grade(p)
+    values, at_end = np.array(card.levels)[places], np.isin(places, [0, len(card.levels) - 1])
+    return estimates.assign(estimate=values, doubt=doubt, at_edge=at_end)
+
+
+def _by_rule(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
+    assert isinstance(card, OrderCard)
     groups = np.zeros_like(chains) if card.rule.mix else chains
     parts = []
     for group in np.unique(groups):
@@ -41,7 +65,7 @@ def estimate(card: Card, outcomes: Outcomes, chains: np.ndarray) -> pd.DataFrame
         for part in np.array_split(rows, len(rows) // AT_ONCE + 1):
             parts.append(_by_comparisons(card, outcomes, part, group))
     places = np.argsort(np.argsort(groups, kind="stable"))
-    return _frame(Estimates(*(np.concatenate(part)[places] for part in zip(*parts, strict=True))))
+    return Estimates(*(np.concatenate(part)[places] for part in zip(*parts, strict=True)))
 
 
 def _by_comparisons(card: OrderCard, outcomes: Outcomes, rows: np.ndarray, chain: int) -> Estimates:
@@ -54,7 +78,7 @@ def _by_comparisons(card: OrderCard, outcomes: Outcomes, rows: np.ndarray, chain
     if card.rule.mix and len(card.chains) > 1:
         classes = nearest_rank(references.labels[used], ranks)
         by_chain = chain_weights(classes, references.chains[used], len(card.chains))
-        weights = softmax(outcomes.types[rows], 1) @ by_chain
+        weights = softmax(outcomes.types[rows]) @ by_chain
     else:
         used &= references.chains == chain
     p = values.compress(used, 1).astype(float)
@@ -75,9 +99,11 @@ def _direct(card: Card, outcomes: Outcomes, chains: np.ndarray) -> Estimates:
     # baseline's CS, but not against order learning's.
     ranks = np.array(card.ranks)
     classes = nearest_rank(values, ranks)
-    at_edge = np.isin(classes, [0, len(ranks) - 1])
+    edge = np.isin(classes, [0, len(ranks) - 1])
+    if isinstance(card, OrderCard):
+        edge = at_edge(ranks[classes], ranks[0], ranks[-1], card.order)
     doubt = outcomes.doubt if len(outcomes.doubt) else np.ones(len(values))
-    return Estimates(ranks[classes], doubt, np.zeros(len(values), int), at_edge, values)
+    return Estimates(ranks[classes], doubt, np.zeros(len(values), int), edge, values)
 
 
 def _frame(estimates: Estimates) -> pd.DataFrame:

@@ -11,13 +11,13 @@ import pandas as pd
 
 from orderlearn.core.errors import UserError
 from orderlearn.data.datasets.manifest import About
-from orderlearn.evaluation.predictions import calibrate, predict_rows
+from orderlearn.evaluation.predictions import predict_trial
 from orderlearn.evaluation.settings import EvaluateSettings
 from orderlearn.evaluation.summary import summary
 from orderlearn.evaluation.votes import vote_scores
 from orderlearn.methods.order.card import OrderCard
 from orderlearn.models.card import WEIGHTS, AnyCard, Card
-from orderlearn.models.outcomes import Outcomes
+from orderlearn.models.outcomes import CrossValidated, Outcomes
 from orderlearn.models.trials import MEMBERSHIP, SPACE, seeds_in, trials
 
 
@@ -79,11 +79,11 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         folder = trial.folder(trained)
         card = _read_card(folder).with_changes(grades=about.grades, synthetic=about.synthetic)
         if isinstance(card, OrderCard):
-            card = card.with_changes(rule=settings.rule)
+            card = card.with_changes(rule=card.rule if card.centres else settings.rule)
         outcomes = Outcomes.load(folder)
         if settings.stage == 1:
             card, outcomes = _stage_1(card, outcomes, trained.name)
-        card, table = calibrate(card, predict_rows(card, outcomes, trial.held_out, variants=True))
+        card, table = predict_trial(card, trial, outcomes, CrossValidated.load(folder), True)
         tables.append(table.assign(seed=trial.seed))
         ordinality.append(getattr(card, "ordinality", {}))
         if first is None:
@@ -97,7 +97,7 @@ def evaluate(trained: Path, settings: EvaluateSettings, model: Path) -> Result:
         predictions = predictions[predictions["label"].between(*settings.labels)]
     if not (predictions["side"] == "test").any():
         raise UserError(f"{trained.name} has no test image to score")
-    scores = summary(predictions, settings.tolerance)
+    scores = summary(predictions, settings.tolerance, first[0])
     scores["ordinality"] = pd.DataFrame(ordinality).mean().to_dict()
     if "votes" in predictions:
         images = pd.read_parquet(trained / "rows.parquet").drop_duplicates("image")

@@ -5,12 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from orderlearn.models.card import Card
 from orderlearn.order import metrics
+from orderlearn.order.grading import MOST_GRADES
 
 BANDS = 8
 
 
-def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
+def summary(
+    predictions: pd.DataFrame, tolerance: float, card: Card | None = None
+) -> dict[str, Any]:
     """Means over all test images, seeds and folds. `cs` is at `tolerance`, and `cs5` at 5."""
     test = predictions[predictions["side"] == "test"]
     validation = predictions[predictions["side"] == "validation"]
@@ -25,6 +29,7 @@ def summary(predictions: pd.DataFrame, tolerance: float) -> dict[str, Any]:
     leaked = test.filter(like="leaked_").any(axis=1)
     return {
         **scores(test, tolerance),
+        **(_of_grades(test, card) if card and card.is_graded and _are_few(labels) else {}),
         # Test images whose picture or person was also trained or validated on.
         "leaked": test.loc[leaked, "image"].nunique(),
         "unleaked_mae": None if leaked.all() else metrics.mae(*_arrays(test[~leaked])),
@@ -89,13 +94,40 @@ def label_bands(labels: pd.Series) -> pd.Series:
     return (np.floor(labels / width + 1e-9) * width).round(12)
 
 
+def _are_few(labels: np.ndarray) -> bool:
+    """A model of grades may be tested on finer labels, which no confusion matrix could show."""
+    return len(np.unique(labels)) <= 2 * MOST_GRADES
+
+
+def _of_grades(test: pd.DataFrame, card: Card) -> dict[str, Any]:
+    """Shares are of 1. The confusion matrix has a row for each true grade, and counts every seed."""
+    grades, counts = metrics.confusion(*_arrays(test))
+    totals, hits = counts.sum(1), counts.diagonal()
+    found = {
+        "accuracy": float(hits.sum() / totals.sum()),
+        "qwk": metrics.quadratic_kappa(counts),
+        "confusion": {"names": [*map(card.grade_name, grades)], "counts": counts.tolist()},
+        "recall": {
+            card.grade_name(grade): float(hit / total)
+            for grade, hit, total in zip(grades, hits, totals, strict=True)
+            if total
+        },
+    }
+    if card.grading and set(card.probability_columns) <= set(test):
+        # In another fold, a rare grade may have had no training image and so no probability.
+        p = test[card.probability_columns].fillna(0).to_numpy()
+        right = np.array(card.levels)[p.argmax(1)] == test["label"].to_numpy()
+        found["calibration_error"] = metrics.calibration_error(p.max(1), right)
+    return found
+
+
 def _breakdown(test: pd.DataFrame, keys: pd.Series, tolerance: float) -> list[dict[str, Any]]:
     return [
         {
             "key": key,
-            "lowest": rows["label"].min(),
-            "highest": rows["label"].max(),
-            "bias": (rows["estimate"] - rows["label"]).mean(),
+            "lowest": float(rows["label"].min()),
+            "highest": float(rows["label"].max()),
+            "bias": float((rows["estimate"] - rows["label"]).mean()),
             **scores(rows, tolerance),
         }
         for key, rows in test.groupby(keys)

@@ -19,14 +19,16 @@ from orderlearn.encoders.settings import DEFAULT_ENCODER, EncoderSettings
 from orderlearn.methods.seen import PREFIX, Role, Seen
 from orderlearn.models.card import WEIGHTS, Card, Head
 from orderlearn.models.folder import read_weights, write_model
-from orderlearn.models.outcomes import Outcomes
+from orderlearn.models.outcomes import CrossValidated, Outcomes
 from orderlearn.order.familiarity import FEWEST_SUBJECTS, region_of
+from orderlearn.order.grading import levels_of
 from orderlearn.order.ranks import ranks_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import Extractor
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.settings import MethodSettings
 
+OWN_ENCODER = "encoder.onnx"
 REGION_SAMPLE = 1024  # So many images are enough to learn what kind of image a model knows.
 
 
@@ -49,11 +51,14 @@ class Method(nn.Module):
     settings_type: ClassVar[type[MethodSettings]] = MethodSettings
     card_type: ClassVar[type[Card]] = Card
     default_encoder: ClassVar[str] = DEFAULT_ENCODER
+    validates_itself: ClassVar[bool] = False  # If so, `fit` sets `cross_validated`.
 
     def __init__(self, card: Any) -> None:
         super().__init__()
         self.card, self.seen = card, Seen()
         self.report_files: dict[str, bytes] = {}  # The pipeline keeps these beside the model.
+        self.cross_validated: CrossValidated | None = None
+        self.own_encoder = b""  # A distilled model holds its encoder, as an ONNX graph.
 
     @classmethod
     def fit(cls, examples: Examples, settings: Any) -> "Method":
@@ -81,13 +86,18 @@ class Method(nn.Module):
             preprocessing=examples.inputs.preprocessing,
             features=data.shape[1] if isinstance(data, np.ndarray) else 0,
             head=Head(**settings.model_dump(include=set(Head.model_fields))),
-            ranks=tuple(ranks_of(examples.labels)),
             grades=examples.grades,
-            median=float(np.median(examples.labels)),
+            balanced=settings.balanced,
             chains=examples.chain_names,
             chains_by=settings.chains,
-            **own_fields,
+            **cls.label_fields(examples.labels) | own_fields,
         )
+
+    @staticmethod
+    def label_fields(labels: np.ndarray) -> dict[str, Any]:
+        """Return the fields of a card that follow from its labels, and reset their calibration."""
+        facts = {"ranks": tuple(ranks_of(labels)), "levels": levels_of(labels)}
+        return facts | {"median": float(np.median(labels)), "radii": (), "grading": None}
 
     @classmethod
     def from_card(cls, card: Card) -> "Method":
@@ -100,6 +110,10 @@ class Method(nn.Module):
             return inputs.data[rows].astype(np.float32)
         extractor = next(module for module in self.modules() if isinstance(module, Extractor))
         return extractor.encoded(inputs, rows)
+
+    def comparisons(self, inputs: Inputs, outcomes: Outcomes) -> np.ndarray:
+        """Return the relations [N, M, 3] to the references that an explanation draws."""
+        return outcomes.values
 
     def remember(self, inputs: Inputs, rows: pd.DataFrame, role: Role) -> None:
         """Keep what it takes to recognise these images, and other images of their kind."""
@@ -116,6 +130,8 @@ class Method(nn.Module):
 
     def save(self, folder: Path) -> None:
         seen = {name: torch.tensor(array) for name, array in self.seen.arrays().items()}
+        if self.own_encoder:
+            seen[OWN_ENCODER] = torch.frombuffer(bytearray(self.own_encoder), dtype=torch.uint8)
         content = save({name: x.contiguous() for name, x in (self.state_dict() | seen).items()})
         card = self.card.with_changes(sha256=sha256(content).hexdigest())
         write_model(folder, card.text(), content)
@@ -131,6 +147,7 @@ class Method(nn.Module):
                 tensors = {name.removeprefix("chains.0."): x for name, x in tensors.items()}
             kept = [name for name in tensors if name.startswith(PREFIX)]
             model.seen = Seen.from_arrays({name: tensors.pop(name).numpy() for name in kept})
+            model.own_encoder = tensors.pop(OWN_ENCODER, torch.zeros(0)).numpy().tobytes()
             model.load_state_dict(tensors)
         except (KeyError, RuntimeError, SafetensorError):
             raise UserError(f"{folder / WEIGHTS} is missing, damaged or another model's") from None

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 # A stage's code hash leaves this table out, so a new line here reruns no other method.
 METHODS: dict[str, str] = {
     "order": "orderlearn.methods.order.method:OrderLearning",
+    "order_ridge": "orderlearn.methods.ridge.with_order:OrderAndRidge",
+    "ridge": "orderlearn.methods.ridge.method:Ridge",
     "mv": "orderlearn.methods.baselines.mean_variance:MeanVariance",
     "dex": "orderlearn.methods.baselines.dex:Dex",
     "or_cnn": "orderlearn.methods.baselines.or_cnn:OrCnn",

@@ -6,7 +6,6 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-from orderlearn.data.copies.fingerprints import recognised
 from orderlearn.order.familiarity import Region
 
 Role = Literal["trained", "adapted"]
@@ -25,6 +24,8 @@ class Seen:
 
     def recognises(self, crops: Sequence[bytes], roles: Sequence[Role]) -> np.ndarray:
         """Which crops are copies of an image that had one of these roles."""
+        from orderlearn.data.copies.fingerprints import recognised  # It is slow to import.
+
         known = [self.fingerprints[role] for role in roles if role in self.fingerprints]
         return recognised(crops, np.concatenate(known)) if known else np.zeros(len(crops), bool)
 

@@ -33,7 +33,7 @@ def run_trial(
     """Train a model, and run it on the held-out images.
 
     `role` says what the training images are to the model. It is None if a later stage finishes
-    the model, which is then not run.
+    the model, which is then not run. Nor is it if no image is held out.
     """
     seed_everything(trial.seed)
     with repeatable(), checkpoints_in(checkpoints):
@@ -42,7 +42,8 @@ def run_trial(
         return model, None
     if trial.fold == 0:
         model.remember(inputs, trial.training, role)
-    return model, model.outcomes(inputs, trial.held_out["row"].to_numpy())
+    rows = trial.held_out["row"].to_numpy()
+    return model, model.outcomes(inputs, rows) if len(rows) else None
 
 
 def run_trials(
@@ -65,6 +66,8 @@ def run_trials(
                 (folder / name).write_bytes(content)
             if outcomes:
                 outcomes.save(folder)
+            if model.cross_validated:
+                model.cross_validated.save(folder)
         remove(trial.folder(loops))
     if is_first():
         shutil.copytree(finished, work.out, dirs_exist_ok=True)

@@ -11,6 +11,7 @@ from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
+from orderlearn.order.grading import MOST_GRADES, Grading
 from orderlearn.order.ranks import look_like_ages, nearest_rank
 
 FORMAT = 3
@@ -51,11 +52,17 @@ class Card(Settings):
     head: Head
     ranks: tuple[float, ...]
     grades: tuple[str, ...] = ()
+    levels: tuple[float, ...] = ()  # The training labels, if they are a few grades.
+    balanced: bool = False  # All grades weigh alike, however rare.
+    grading: Grading | None = None
     has_scale: bool = True  # Comparisons alone give scores, but no scale of labels.
     median: float  # The median of the training labels.
     chains: tuple[str, ...]
     chains_by: ChainsBy | None = None
     radii: tuple[float, ...] = ()  # The half-width of the conformal interval in each band of ranks.
+    centres: int = 0  # The number of feature vectors in its ridge, if it has one.
+    curve: tuple[tuple[int, float], ...] = ()  # The ridge's held-out MAE by the number of labels.
+    scores: dict[str, dict[str, Any]] = Field({})  # The metrics of each held-out side.
     synthetic: bool = False
     sha256: str | None = None  # The checksum of the weights file.
 
@@ -63,6 +70,18 @@ class Card(Settings):
     def ranks_are_ages(self) -> bool:
         faces = self.preprocessing.alignment.faces
         return faces and not self.grades and look_like_ages(np.array(self.ranks))
+
+    @property
+    def is_graded(self) -> bool:
+        return self.has_scale and (bool(self.levels) or len(self.ranks) <= MOST_GRADES)
+
+    @property
+    def probability_columns(self) -> list[str]:
+        """Name the column of each grade's probability, if the model gives those."""
+        return [f"p_{self.grade_name(level)}" for level in self.levels if self.grading]
+
+    def grade_name(self, label: float) -> str:
+        return self.grades[int(label)] if self.grades else f"{label:z.15g}"
 
     def classes(self, labels: np.ndarray) -> np.ndarray:
         """Return each label's index among the ranks."""

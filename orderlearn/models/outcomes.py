@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-OUTCOMES = "outcomes.npz"
+OUTCOMES, CROSS_VALIDATED = "outcomes.npz", "cross_validated.npz"
 
 
 class Outcomes(NamedTuple):
@@ -21,6 +21,9 @@ class Outcomes(NamedTuple):
     stage_1: np.ndarray = np.zeros(0)
     # The standard deviation of each estimate, [N], if the method knows it.
     doubt: np.ndarray = np.zeros(0)
+    # A method with a ridge gives finished scores [N] and, for grades, probabilities [N, C].
+    scores: np.ndarray = np.zeros(0)
+    probabilities: np.ndarray = np.zeros(0)
 
     @classmethod
     def of_classes(cls, classes: np.ndarray, ranks: Sequence[float]) -> "Outcomes":
@@ -35,3 +38,20 @@ class Outcomes(NamedTuple):
     def load(cls, folder: Path) -> "Outcomes":
         with np.load(folder / OUTCOMES) as arrays:
             return cls(**arrays)
+
+
+class CrossValidated(NamedTuple):
+    """The outcomes of training images, each from a model that was fitted without its subject."""
+
+    rows: np.ndarray
+    outcomes: Outcomes
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / CROSS_VALIDATED, rows=self.rows, **self.outcomes._asdict())
+
+    @classmethod
+    def load(cls, folder: Path) -> "CrossValidated | None":
+        if not (folder / CROSS_VALIDATED).exists():
+            return None
+        with np.load(folder / CROSS_VALIDATED) as arrays:
+            return cls(arrays["rows"], Outcomes(*(arrays[name] for name in Outcomes._fields)))

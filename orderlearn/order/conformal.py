@@ -11,13 +11,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from orderlearn.order.grading import MOST_GRADES
 from orderlearn.order.ranks import are_whole, nearest_rank
 
 COVERAGE = 0.9
 FEWEST = 9  # held-out subjects; with fewer, no error is sure to be above 90% of future ones
 LEAST_DOUBT = 0.02  # keeps one confident mistake from stretching every interval
-MOST_GRADES = 12  # so many ranks get a band each
-BAND = 100  # with more ranks, there is a band for every so many held-out images
+BAND = 100  # with more ranks than MOST_GRADES, there is a band for every so many held-out images
 
 
 def conformal_radii(

@@ -14,6 +14,7 @@ from orderlearn.order.relations import Order, Relation
 from orderlearn.order.rule import Rule
 
 ANCHORS = 7  # the paper's ages 15, 25, …, 75
+WORTH = np.array([1, 0.5, 0])  # of each `Relation`, in wins
 
 
 class Estimates(NamedTuple):
@@ -97,9 +98,8 @@ def borda_score(
 
     The line between the candidates goes on beyond their ends, so that no two inputs need tie.
     """
-    worth = np.array([1, 0.5, 0])  # of each `Relation`
-    wins = (weights * (probabilities @ worth)).sum(1, keepdims=True)
-    implied = weights @ worth[order.relation(candidates, references)].T
+    wins = (weights * (probabilities @ WORTH)).sum(1, keepdims=True)
+    implied = weights @ WORTH[order.relation(candidates, references)].T
     passed = np.clip((wins - implied[:, :-1]) / (np.diff(implied) + 1e-9), 0, 1)
     fewest, most = implied[:, :1], implied[:, -1:]
     beyond = (wins - wins.clip(fewest, most)) / (most - fewest + 1e-9) * np.ptp(candidates)

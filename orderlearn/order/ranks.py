@@ -1,6 +1,7 @@
 """The ranks Θ: the classes that an estimate can take."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -63,6 +64,21 @@ def are_whole(ranks: np.ndarray) -> bool:
 
 def look_like_ages(labels: np.ndarray) -> bool:
     return bool(labels.min() >= 0 and np.ptp(labels) >= FEWEST_AGES and labels.max() <= OLDEST)
+
+
+def place_of(labels: np.ndarray, ranks: Sequence[float]) -> np.ndarray:
+    """Each label's index among the ranks, with a fraction if it lies between two."""
+    return np.interp(labels, ranks, np.arange(len(ranks)))
+
+
+def label_at(places: np.ndarray, ranks: Sequence[float]) -> np.ndarray:
+    """The inverse of `place_of`. It goes on beyond the ranks, so that no two images need tie.
+
+    >>> label_at(np.array([-0.5, 1.5]), [10, 20, 40]).tolist()
+    [5.0, 30.0]
+    """
+    below = np.clip(np.floor(places), 0, len(ranks) - 2).astype(int)
+    return np.array(ranks)[below] + (places - below) * np.diff(ranks)[below]
 
 
 def nearest_rank(labels: np.ndarray, ranks: np.ndarray) -> np.ndarray:

@@ -45,6 +45,19 @@ def estimates_against_labels(test: pd.DataFrame, record: Record) -> Plot:
     return plot
 
 
+def learning_curve(curve: Sequence[tuple[int, float]], record: Record) -> Plot:
+    plot, (counts, errors) = new_plot(2.6), zip(*curve, strict=True)
+    axes = plot.add_subplot(
+        xscale="log", xlabel="Labelled images", ylabel=f"MAE{UNITS[record.noun]}"
+    )
+    axes.plot(counts, errors, marker="o")
+    axes.set_xticks(counts, [f"{count:,}" for count in counts])
+    axes.set_ylim(0, None)
+    axes.minorticks_off()
+    axes.grid()
+    return plot
+
+
 def name_grades(axis: Axis, grades: Sequence[str]) -> None:
     if grades:
         slant = 30 if len(grades) > 6 else 0

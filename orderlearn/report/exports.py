@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from orderlearn.evaluation.result import Result
+from orderlearn.models.card import Card
 from orderlearn.render.document import write_text
 from orderlearn.render.text import csv_text
 from orderlearn.report.record import Record
@@ -13,6 +16,7 @@ from orderlearn.report.wording import label_name
 
 METRICS = ["mae", "cs5", "n", "cs", "tolerance", "median_mae", "validation_mae", "spearman"]
 METRICS += ["pearson", "type_accuracy", "coverage", "unfamiliar", "already_seen"]
+METRICS += ["accuracy", "qwk", "recall", "confusion", "calibration_error"]
 PREDICTIONS = [
     "image",
     "label",
@@ -41,10 +45,16 @@ def write_curve(record: Record, path: Path) -> None:
 
 
 def write_predictions(result: Result, path: Path) -> None:
-    rows, grades = result.test.filter(PREDICTIONS), result.card.grades
+    write_rows(
+        result.test.filter([*PREDICTIONS, *result.card.probability_columns]), result.card, path
+    )
+
+
+def write_rows(rows: pd.DataFrame, card: Card, path: Path) -> None:
+    rows, grades = rows.copy(), card.grades
     for column in ("label", "estimate") if grades else ():
         rows[f"{column}_grade"] = [label_name(value, grades) for value in rows[column]]
-    if result.card.synthetic:
+    if card.synthetic:
         rows["synthetic"] = True
     write_text(path, csv_text([rows.columns, *rows.itertuples(index=False)]))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from orderlearn.render.table import Cell, Number, Table
+from orderlearn.render.table import Cell, Number, Table, under
 from orderlearn.report.record import Record
 from orderlearn.report.wording import range_name
 
@@ -49,6 +49,19 @@ def breakdowns(record: Record, prefix: str, subject: str) -> Iterator[Table]:
         title = f"{subject} by {noun}."
         if rows:
             yield Table(prefix + key, title, columns, rows, notes, record.synthetic)
+
+
+def confusion(record: Record, name: str) -> Iterator[Table]:
+    """Yield the confusion matrix with each grade's recall, if the labels are grades."""
+    if found := record.summary.get("confusion"):
+        rows: list[list[Cell]] = []
+        for grade, counts in zip(found["names"], found["counts"], strict=True):
+            recall = record.summary["recall"].get(grade)
+            rows.append(
+                [grade, *map(Number, counts), None if recall is None else Number(100 * recall)]
+            )
+        columns = ["True grade", *under(["Estimated"], found["names"]), "Recall (%)"]
+        yield Table(name, "The confusion matrix.", columns, rows, (), record.synthetic)
 
 
 def _with_interval(scores: Mapping[str, Any], name: str, digits: int) -> Number:

@@ -60,7 +60,7 @@ def method_name(card: Card) -> str:
 
 def encoder_name(settings: EncoderSettings) -> str:
     how = "trained end to end" if settings.trained else "frozen"
-    return f"{settings.encoder} at {settings.size} px, {how}"
+    return f"{' with '.join(f'{own.encoder} at {own.size} px' for own in settings.members[::-1])}, {how}"
 
 
 def rule_name(rule: Rule) -> str:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
+from pydantic import Field
+
 from orderlearn.core.errors import UserError
 from orderlearn.core.settings import Settings, suggestion
 from orderlearn.data.datasets.lists import LISTS
@@ -24,6 +26,7 @@ from orderlearn.methods.order.settings import (
     Selection,
 )
 from orderlearn.reproduce.results.settings import ReportSettings
+from orderlearn.shipping.settings import Distillation
 from orderlearn.training.settings import OnData
 
 S = TypeVar("S", bound=Settings)
@@ -48,6 +51,7 @@ class Sections(Settings):
     prompt: dict[str, Any]
     prompts: dict[str, dict[str, Any]]
     adapt: dict[str, Adaptation]
+    distil: dict[str, Distillation] = Field({})
     evaluate: EvaluateSettings
     runs: dict[str, dict[str, Any]]
     report: ReportSettings
@@ -82,6 +86,7 @@ class Plan:
             "baselines": self.baselines,
             "prompts": prompts,
             "adapt": self.sections.adapt,
+            "distil": self.sections.distil,
         }
         self.models = {n: entry for named in self.trained.values() for n, entry in named.items()}
         self._check_names()
@@ -166,6 +171,13 @@ class Plan:
                 raise UserError(f"clusterings.{name}: its init has another split or other features")
             if parent.chains or (clustering.seeds or 0) > parent.seeds:
                 raise UserError(f"clusterings.{name}: its init needs one chain, and as many seeds")
+        for name, entry in s.distil.items():
+            _must_name(f"distil.{name}.init", entry.init, self.models, ", ".join(self.trained))
+            teacher, split = self.models[entry.init], s.sample[entry.split]
+            if (teacher.split, teacher.features) != (entry.split, entry.features):
+                raise UserError(f"distil.{name}: its init has another split or other features")
+            if split.dataset != entry.dataset or split.folds != 1:
+                raise UserError(f"distil.{name}: its split must be one fold of its dataset")
         for name, adaptation in s.adapt.items():
             _must_name(f"adapt.{name}.init", adaptation.init, self.comparators, "comparators")
             parent = self.comparators[adaptation.init]

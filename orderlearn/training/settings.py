@@ -10,6 +10,7 @@ class MethodSettings(Settings):
     method: str  # its name in the registry
     chains: ChainsBy | None = None
     seeds: PositiveInt = 1
+    balanced: bool = False
 
 
 class Schedule(Settings):

@@ -39,7 +39,9 @@ def stages_of(project):
     """Yield each stage's name and definition, filled in. dvc.yaml lists them in a valid order."""
     params = read_yaml(project / "params.yaml")
     for name, stage in read_yaml(project / "dvc.yaml")["stages"].items():
-        for key, item in params[stage["foreach"][2:-1]].items() if "do" in stage else [("", {})]:
+        for key, item in (
+            params.get(stage["foreach"][2:-1], {}).items() if "do" in stage else [("", {})]
+        ):
             values = {"preset": params["preset"], "key": key}
             values |= {f"item.{field}": value for field, value in item.items()}
             text = json.dumps(stage.get("do", stage))

@@ -66,7 +66,9 @@ def _find(patterns: list[str], copies: Path) -> Path | None:
 def _in_package(name: str, package: str, copies: Path) -> Path:
     for installed in distributions(name=package):
         return Path(str(installed.locate_file(name)))
-    raise UserError(f"For {name}, run `pip install {package}`. Or else: {_where_to_put(name, copies)}")
+    raise UserError(
+        f"For {name}, run `pip install {package}`. Or else: {_where_to_put(name, copies)}"
+    )
 
 
 def _download(url: str, md5: str | None, target: Path, advice: str) -> Path:

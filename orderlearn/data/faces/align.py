@@ -9,7 +9,13 @@ from typing import NamedTuple
 from PIL import Image
 
 from orderlearn.core.progress import batched
-from orderlearn.data.faces.geometry import TEMPLATE, bounding_box, centre_square, fit_similarity, warp
+from orderlearn.data.faces.geometry import (
+    TEMPLATE,
+    bounding_box,
+    centre_square,
+    fit_similarity,
+    warp,
+)
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.data.images.crops import encode_crop, resize
 from orderlearn.data.images.decode import Photo
@@ -77,7 +83,9 @@ def _faces(photo: Photo, size: int, all_faces: bool) -> Crop:
 
     def crop_of(face: Face, *notes: str) -> Crop:
         image = warp(photo, fit_similarity(TEMPLATE * size, face.points), size)
-        return _as_crop(Status.OK, photo, image, *notes)._replace(box=bounding_box(photo, face.points))
+        return _as_crop(Status.OK, photo, image, *notes)._replace(
+            box=bounding_box(photo, face.points)
+        )
 
     photo, faces = find_upright(photo)
     if not faces:

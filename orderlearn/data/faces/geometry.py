@@ -66,7 +66,9 @@ def bounding_box(photo: Photo, points: np.ndarray) -> tuple[int, ...]:
     size = np.array(photo.size[::-1] if photo.turn % 180 else photo.size)
     offset = (to_photo(np.array(0.5 + 0.5j)) - complex(*photo.size) / 2) / 1j ** (photo.turn // 90)
     centre, half = size / 2 + [offset.real, offset.imag], abs(to_photo.factor) / 2
-    return tuple(np.clip([centre - half, centre + half], 0, size).round().astype(int).ravel().tolist())
+    return tuple(
+        np.clip([centre - half, centre + half], 0, size).round().astype(int).ravel().tolist()
+    )
 
 
 def centre_square(image: Image.Image) -> Image.Image:

@@ -4,11 +4,13 @@ from io import BytesIO
 
 from PIL import Image
 
+QUALITY = 95
+
 
 def encode_crop(crop: Image.Image) -> bytes:
     """Compress a crop to a tenth of its size. Prediction does this too, to match training."""
     stream = BytesIO()
-    crop.save(stream, "JPEG", quality=95, subsampling=0)
+    crop.save(stream, "JPEG", quality=QUALITY, subsampling=0)
     return stream.getvalue()
 
 

@@ -27,7 +27,9 @@ class InMemory(NamedTuple):
             return bytes(self.pixels)
         image = self.pixels if isinstance(self.pixels, Image.Image) else self._array_as_image()
         try:
-            with explaining_errors():  # Pillow reads an opened file only now, and it may be damaged.
+            with (
+                explaining_errors()
+            ):  # Pillow reads an opened file only now, and it may be damaged.
                 image, stream = ImageOps.exif_transpose(image), BytesIO()
                 if image.mode not in ("L", "RGB", "F") and not image.mode.startswith("I"):
                     image = image.convert("RGBA" if image.has_transparency_data else "RGB")

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 
 def pictures(rows: pd.DataFrame) -> pd.Series:
@@ -18,6 +16,10 @@ def units(rows: pd.DataFrame) -> pd.Series:
 
 def linked(columns: list[np.ndarray]) -> np.ndarray:
     """Number the connected groups of rows that share a non-empty value in any of the columns."""
+    # SciPy is slow to import, and `predict` does not need it.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     index = np.arange(len(columns[0]))
     firsts = [
         np.where(keys != "", pd.Series(index).groupby(keys).transform("first"), index)
@@ -41,6 +43,20 @@ def in_label_order(rows: pd.DataFrame, seed: int) -> np.ndarray:
     """Sort the units by mean label, with ties shuffled, so every nth is a stratified sample."""
     means = rows.groupby("unit", sort=False)["label"].mean()
     return means.sample(frac=1, random_state=seed).sort_values(kind="stable").index.to_numpy()
+
+
+def nested_order(labels: pd.Series, seed: int) -> np.ndarray:
+    """Order the index so that its first n entries are a stratified sample, for every n."""
+    ordered = labels.sample(frac=1, random_state=seed).sort_values(kind="stable").index.to_numpy()
+    # Multiples of the golden ratio fill the range 0–1 evenly, however many are taken.
+    turns = np.arange(len(ordered)) * (5**0.5 - 1) / 2 % 1
+    turns[-1] = 0  # The highest label comes as early as the lowest.
+    return ordered[np.argsort(turns, kind="stable")]
+
+
+def validation_share(count: int) -> float:
+    """A small dataset holds out a larger share, so that its error and intervals are reliable."""
+    return 0.2 if count < 2000 else 0.1
 
 
 def hold_out(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:

@@ -11,7 +11,6 @@ from orderlearn.methods.order.settings import AdaptSettings
 from orderlearn.order.mc_rule import mc_estimate
 from orderlearn.order.metrics import mae
 from orderlearn.order.posterior import CHOICES, posterior_median
-from orderlearn.order.ranks import ranks_of
 from orderlearn.order.rule import Posterior
 from orderlearn.training.examples import Examples
 
@@ -28,11 +27,9 @@ def adapt(
     network.name_chains(examples.chain_names)
     network.card = network.card.with_changes(
         trained_range=card.trained_range or (card.ranks[0], card.ranks[-1]),
-        ranks=tuple(ranks_of(examples.labels)),
-        median=float(np.median(examples.labels)),
         chains_by=None,
-        radii=(),
         posterior=None,
+        **network.label_fields(examples.labels),
     )
     instances = extract(network, examples)
     if settings.posterior and card.rule.allows_posterior and len(set(subjects)) > 1:

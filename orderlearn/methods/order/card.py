@@ -11,6 +11,7 @@ from orderlearn.order.rule import Posterior, Rule
 class OrderCard(Card):
     order: Order
     rule: Rule = Rule()
+    share: float = 0  # of the comparator in the estimate, if there is a ridge
     posterior: Posterior | None = None  # `adapt` sets it if it beats the MC rule
     # `adapt` replaces the ranks, and keeps here the lowest and highest that were trained on.
     trained_range: tuple[float, float] | None = None

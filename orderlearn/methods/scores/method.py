@@ -25,7 +25,6 @@ from orderlearn.order.bradley_terry import (
 from orderlearn.order.calibration import Calibration
 from orderlearn.order.components import Components
 from orderlearn.order.conformal import COVERAGE
-from orderlearn.order.ranks import ranks_of
 from orderlearn.order.relations import Order, Relation
 from orderlearn.order.votes import Votes, votes_from_labels
 from orderlearn.training.examples import Examples
@@ -94,6 +93,7 @@ class BradleyTerry(Method):
             population=np.quantile(unseen, (np.arange(100) + 0.5) / 100).round(4),
             radii=[ndtri((1 + COVERAGE) / 2)],
             has_scale=False,
+            levels=(),
         )
         model = cls(card.with_changes(ranks=np.arange(-reach, reach + STEP / 2, STEP).round(1)))
         arrays = components._asdict() | {"weights": scores.weights, "root": scores.root}
@@ -111,11 +111,9 @@ class BradleyTerry(Method):
         labels = examples.labels
         self.card = self.card.with_changes(
             calibration=Calibration.of(scores, labels, np.array(self.card.population)),
-            ranks=ranks_of(labels),
             grades=examples.grades,
-            median=np.median(labels),
-            radii=(),
             has_scale=True,
+            **self.label_fields(labels),
         )
         self._choose_landmarks(examples.images, labels, scores)
 
@@ -139,6 +137,9 @@ class BradleyTerry(Method):
         order = Order(scale="arithmetic", tau=max(self.card.threshold, STEP))
         landmarks = [score for *_, score in self.card.landmarks]
         return np.eye(len(Relation))[order.relation(self.scores(features)[0], landmarks)]
+
+    def comparisons(self, inputs: Inputs, outcomes: Outcomes) -> np.ndarray:
+        return self.against_landmarks(np.asarray(inputs.data))
 
     def _components(self) -> Components:
         return Components(*(self.get_buffer(name).cpu().numpy() for name in Components._fields))

@@ -1,0 +1,1 @@
+"""Kernel ridge regression, alone and beside the comparator."""

@@ -1,0 +1,77 @@
+"""Kernel ridge regression, in its form as a Gaussian process (Rasmussen and Williams 2006).
+
+The kernel is k(x, y) = 1 + exp(−Σ_p w_p·d_p(x, y)), where d_p is half the mean squared difference
+of the standardised features in part p of the encoder's output. Beside each image's own noise, the
+images of one subject share some.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+SAMPLE = 700  # So many images are enough to choose the kernel.
+LEAST_NOISE = 1e-3
+
+
+class Kernel(NamedTuple):
+    weights: Tensor  # w_p
+    noise: Tensor  # The variances of an image's own noise and of its subject's, [2].
+
+    def covariance(self, distances: Tensor, subjects: Tensor) -> Tensor:
+        """The targets' covariance [N, N], from the weighted sums of distances."""
+        own, shared = self.noise
+        covariance = 1 + (-distances.double()).exp() + shared * (subjects[:, None] == subjects)
+        return covariance + own * torch.eye(len(subjects))
+
+
+def half_squared_distances(x: Tensor, y: Tensor) -> Tensor:
+    return (x.square().sum(1)[:, None] + y.square().sum(1)) / 2 - x @ y.T
+
+
+def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects: Tensor) -> Kernel:
+    """Maximise the marginal likelihood, which so chooses the depths and poolings that matter."""
+    x, targets, subjects = x[:SAMPLE], targets[:SAMPLE], subjects[:SAMPLE]
+    targets, split = targets - targets.mean(0), x.split(list(parts), 1)
+    distances = torch.stack([half_squared_distances(z, z) / z.shape[1] for z in split], -1)
+    # These are the logarithms of each part's share, of the sum of the weights, and of the noises.
+    start = torch.tensor([0.0] * len(parts) + [-1, -3, -3])
+    prior = torch.tensor([0.5] * len(parts) + [1, 0.1, 0.1])  # The precisions around `start`.
+    logs = start.clone().requires_grad_()
+    optimiser = torch.optim.LBFGS([logs], max_iter=20, line_search_fn="strong_wolfe")
+
+    def kernel() -> Kernel:
+        shares, total, noise = logs.clamp(-20, 5).split([len(parts), 1, 2])
+        return Kernel(shares.softmax(0) * total.exp(), noise.exp() + LEAST_NOISE / 2)
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        own = kernel()
+        root = torch.linalg.cholesky(own.covariance(distances @ own.weights, subjects))
+        # The targets' scale is at its best value, which has a closed form.
+        misfit = torch.linalg.solve_triangular(root, targets, upper=False).square().mean() + 1e-12
+        value = (
+            len(x) * misfit.log() / 2 + root.diag().log().sum() + prior @ (logs - start) ** 2 / 2
+        )
+        value.backward()
+        return value
+
+    optimiser.step(loss)
+    return Kernel(*(part.detach() for part in kernel()))
+
+
+def solve(covariance: Tensor, targets: Tensor, subjects: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the weights [N, T], and what each image would get if its subject were left out.
+
+    That takes no further fit: the residuals of a subject g are (H_gg)⁻¹·(Hy)_g, with H = K⁻¹.
+    """
+    inverse = torch.cholesky_inverse(torch.linalg.cholesky(covariance))
+    weights = inverse @ targets
+    residuals = weights / inverse.diag()[:, None]
+    names, counts = np.unique(subjects, return_counts=True)
+    for name in names[counts > 1]:
+        own = (subjects == name).nonzero()[:, 0]
+        residuals[own] = torch.linalg.solve(inverse[own[:, None], own], weights[own])
+    return weights, targets - residuals

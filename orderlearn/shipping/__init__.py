@@ -1,0 +1,1 @@
+"""Distilling a model into a small one, and exporting one to ONNX."""
