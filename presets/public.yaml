@@ -18,6 +18,7 @@ grids:
   lose: [80, 90]
   control: [neighbours, prior]
   domain: [coffee, elpv, websites]
+  graded: [coffee, elpv]
 
 download:
   utkface: {images: [utkface], lists: [utk_21_60]}
@@ -57,6 +58,11 @@ embed:
   utkface:       {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   <domain>:      {dataset: <domain>, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
+  <domain>_best: {dataset: <domain>, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true,
+    beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true},
+      {encoder: facebook/dinov2-small, size: 336, int8: true, spreads: true}]}
+  utkface_best:  {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true,
+    beside: [{encoder: google/siglip2-large-patch16-256, size: 256, int8: true}]}
   websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   resnet:        {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 48, margin: 6, depths: 1, trained: true}
   vgg16_frozen:  {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
@@ -87,7 +93,7 @@ comparators:
   vgg16_trained: {features: vgg16_trained, split: balanced, seeds: 1,
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_<shots>: {features: utkface, split: shots_<shots>, seeds: 1, min_steps: 300}
-  websites:   {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
+  websites_order: {features: websites, split: websites_held_out, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
   resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}}
   resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}, chains: gender}
 
@@ -126,7 +132,15 @@ baselines:
   utk_21_60_gol:    {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 3e-4, epochs: 6}
   utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 3e-4, dropout: 0.3}
   utk_21_60_drc_orid:  {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 3e-4, dropout: 0.3, epochs: 6}
-  websites_reg_net: {features: websites, split: websites, method: reg_net, lr: 3e-4, dropout: 0.3}
+  websites_reg_net: {features: websites, split: websites_held_out, method: reg_net, lr: 3e-4, dropout: 0.3}
+  utk_21_60_ridge:  {features: utkface, split: utk_21_60, seeds: 1, method: ridge, most: 12000}
+  # These have the settings that `fit` chooses, by default and with --effort high.
+  <graded>:      {features: <graded>, split: <graded>, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  <graded>_best: {features: <graded>_best, split: <graded>, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  websites:      {features: websites, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
+  websites_best: {features: websites_best, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
+  utk_21_60_best: {features: utkface_best, split: utk_21_60, seeds: 1, method: order_ridge, epochs: 6, lr: 3e-4, dropout: 0.3, most: 12000}
+  <domain>_ridge: {features: <domain>, split: <domain>, method: ridge}
   websites_pairs:   {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
   resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 7}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
@@ -166,6 +180,9 @@ adapt:
   fgnet_<control>: {init: utk_all, features: fgnet, split: fgnet, control: <control>}
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
+distil:
+  utk_21_60_distilled: {init: utk_21_60, dataset: utkface, features: utkface, split: utk_21_60}
+
 evaluate: {votes: soft, two_step: false, per_class: 5, tolerance: 5}
 # A run scores the model of the same name, unless it names another.
 studies:
@@ -197,14 +214,25 @@ studies:
     - fgnet_mv
     - fgnet_mv_15_69: {model: fgnet_mv, labels: [15, 69]}
   websites:
-    - websites: {tolerance: 0.5}
+    - websites_order: {tolerance: 0.5}
     - websites_reg_net: {tolerance: 0.5}
   domains:
+    - <graded>: {tolerance: 1}
+    - <graded>_ridge: {tolerance: 1}
+    - websites: {tolerance: 0.5}
+    - websites_ridge: {tolerance: 0.5}
     - websites_pairs: {tolerance: 1}
+  # This study takes hours, so it runs only when it is named.
+  best:
+    - <graded>_best: {tolerance: 1}
+    - websites_best: {tolerance: 0.5}
+    - utk_21_60_best
+    - utk_21_60_distilled
   vgg16: [vgg16_frozen, vgg16_trained]
   resnet: [resnet_ch1, resnet_ch2, resnet_unsupervised_ch2, resnet_random_ch2, resnet_mv_ch1]
   # The L2RCLIP supplement
   leaderboard:
+    - utk_21_60_ridge
     - utk_21_60_dex
     - utk_21_60_or_cnn
     - utk_21_60_mwr
@@ -225,4 +253,4 @@ studies:
 report:
   supplement: utk_21_60
   headline: [utk_21_60, utk_21_60_mv, ch1, mv_ch1, fgnet_lopo, fgnet_lopo_15_69]
-  stand_ins: {geometric_10: ch1, aadb: websites, aadb_reg_net: websites_reg_net}
+  stand_ins: {geometric_10: ch1, aadb: websites_order, aadb_reg_net: websites_reg_net}
