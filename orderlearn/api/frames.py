@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +16,7 @@ from orderlearn.data.images.files import cause
 from orderlearn.data.images.in_memory import InMemory, Pixels
 from orderlearn.data.own_data.table import cell_text
 
-Labels = str | PathLike[str] | pd.DataFrame
+Labels: TypeAlias = str | PathLike[str] | pd.DataFrame
 NAME = "DataFrame"
 
 

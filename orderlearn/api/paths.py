@@ -24,7 +24,7 @@ def image_file(image: OneImage, number: int) -> ImageFile:
         return Path(image)
     if not isinstance(image, Pixels):
         kind = type(image).__name__
-        raise UserError(f"An image is a path, a PIL image, a NumPy array or bytes, not a {kind}")
+        raise UserError(f"An image is a path, a PIL image, a NumPy array or bytes, not {kind}")
     return InMemory(f"image {number}", image)
 
 

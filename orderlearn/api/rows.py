@@ -23,7 +23,11 @@ class Prediction(NamedTuple):
 
     def columns(self) -> dict[str, object]:
         """Return the row as the command prints it."""
-        return dict(zip(self._fields[:-2], self, strict=False)) | self.box | self.probabilities
+        return {
+            **dict(zip(self._fields[:-2], self, strict=False)),
+            **self.box,
+            **self.probabilities,
+        }
 
 
 class Comparison(NamedTuple):

@@ -51,6 +51,6 @@ def show_progress(preprocessing: Preprocessing, rows: pd.DataFrame, done: list[b
             torch.manual_seed(0)
             fitted = fit_ridge(Examples.of(Inputs(preprocessing, as_features(done)), sample), count)
         note(
-            f"On {count:,} of {total:,} images, the held-out MAE is about {fitted.curve[-1][1]:.3g}. "
-            f"If that will do, press Ctrl+C and add --sample {count}."
+            f"On {count:,} of {total:,} images, the held-out MAE is about "
+            f"{fitted.curve[-1][1]:.3g}. If that will do, press Ctrl+C and add --sample {count}."
         )

@@ -15,7 +15,7 @@ if "OMP_NUM_THREADS" not in os.environ:
 
 
 def use_device(name: str) -> None:
-    """Compute on `auto`, `cpu`, `mps`, `cuda` or `cuda:N`, for models that are loaded from now on."""
+    """Compute on `auto`, `cpu`, `mps`, `cuda` or `cuda:N`, for the models loaded from now on."""
     _device(name)
     os.environ["ORDERLEARN_DEVICE"] = name
 

@@ -41,11 +41,13 @@ def process_group() -> Iterator[None]:
         return
     import torch
 
-    if torch.cuda.is_available():
+    from orderlearn.core.hardware import device
+
+    if device().type == "cuda":
         if int(os.environ["LOCAL_WORLD_SIZE"]) > torch.cuda.device_count():
             raise UserError("ORDERLEARN_LAUNCHER starts more processes than there are GPUs")
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    backend = "nccl" if torch.cuda.is_available() else "gloo"
+    backend = "nccl" if device().type == "cuda" else "gloo"
     torch.distributed.init_process_group(backend, timeout=BARRIER_TIMEOUT)
     yield
     wait_for_all()

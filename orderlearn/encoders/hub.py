@@ -25,6 +25,7 @@ from orderlearn.encoders.settings import EncoderSettings
 # The commits of the encoders that the defaults, the presets and the docs name.
 PINS = {
     "google/siglip2-base-patch16-224": "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    "google/siglip2-large-patch16-256": "787800c8990e6f058423089178e718139608408c",
     "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
     "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     "timm/efficientnet_b0.ra_in1k": "1b5383e5f79cc0f7fc067e372f8f26a5fa73f26a",

@@ -9,13 +9,14 @@ import huggingface_hub as hub
 from huggingface_hub import constants
 from tqdm import tqdm
 
-from orderlearn.core.files import atomic_write
+from orderlearn.core.files import atomic_write, locked_folder
 from orderlearn.core.progress import note, progress
-from orderlearn.encoders.hub import CONFIG, PINS, cached, explaining_failures, fetch
+from orderlearn.encoders.hub import CONFIG, PINS, PROCESSOR, cached, explaining_failures, fetch
 from orderlearn.encoders.settings import EncoderSettings, may_read_text
 
 PREFIX, FILE = "vision_model.", "model.safetensors"
 CHUNK = 2**25
+USUAL = {"hidden_act": "gelu_pytorch_tanh", "layer_norm_eps": 1e-6, "vision_use_head": True}
 
 
 def read_config(settings: EncoderSettings) -> dict[str, Any]:
@@ -27,9 +28,18 @@ def is_frozen_siglip(settings: EncoderSettings) -> bool:
     """Check whether `SiglipEncoder` can load it. A trained one is saved as transformers has it."""
     if settings.trained or not may_read_text(settings.encoder):
         return False
-    if not Path(settings.encoder, FILE).exists() and settings.encoder not in PINS:
+    if (processor := Path(settings.encoder, PROCESSOR[0])).exists():  # It is a local folder.
+        values = json.loads(processor.read_bytes())
+        usual = values.get("image_mean") == values.get("image_std") == [0.5] * 3
+        if not (usual and Path(settings.encoder, FILE).exists()):
+            return False
+    elif settings.encoder not in PINS:
         return False
-    return read_config(settings).get("model_type") == "siglip"
+    config = read_config(settings)
+    tower = config.get("vision_config") or {}
+    return config.get("model_type") == "siglip" and all(
+        tower.get(k, v) == v for k, v in USUAL.items()
+    )
 
 
 def image_tower(name: str, revision: str | None) -> Path:
@@ -40,8 +50,9 @@ def image_tower(name: str, revision: str | None) -> Path:
         return whole / FILE
     part = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "image_tower")
     if not (part := part / f"{PINS[name]}.safetensors").exists():
-        with explaining_failures(name, PINS[name]):
-            _download_part(name, part)
+        with explaining_failures(name, PINS[name]), locked_folder(part.parent):
+            if not part.exists():  # Another process may have had the lock.
+                _download_part(name, part)
     return part
 
 
@@ -67,7 +78,6 @@ def _download_part(name: str, out: Path) -> None:
     note(f"Downloading the image tower of {name} ({size}) to {constants.HF_HUB_CACHE}")
     header = json.dumps(tensors).encode()
     header += b" " * (-len(header) % 8)  # The tensors must be aligned to be mapped.
-    out.parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(out) as draft, draft.open("wb") as file:
         file.write(struct.pack("<Q", len(header)) + header)
         for start in progress(range(first, last, CHUNK), "Downloading"):

@@ -50,7 +50,7 @@ def rounded_layers(network: nn.Module, probe: Tensor) -> dict[str, Tensor]:
     such layers, and they are left out.
     """
     names = {module: name for name, module in network.named_modules()}
-    found = {}
+    found: dict[str, Tensor] = {}
 
     def try_rounding(linear: nn.Linear, inputs: tuple[Tensor], exact: Tensor) -> None:
         x, exact = inputs[0].flatten(0, -2), exact.flatten(0, -2)

@@ -1,4 +1,4 @@
-"""The encoder that a distilled model holds. It is an ONNX graph, so it needs neither timm nor a hub."""
+"""The encoder that a distilled model holds. As an ONNX graph, it needs no timm and no hub."""
 
 import zlib
 from collections.abc import Iterable, Iterator

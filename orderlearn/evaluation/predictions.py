@@ -1,7 +1,7 @@
 """A run's predictions: one row for each held-out image, seed and fold.
 
-Beside the split's columns (`side` is validation or test, or train for a cross-validated row beside a
-validation set), each row has:
+A row's `side` is validation or test. Cross-validated rows count as validation, unless the split has
+a validation set of its own. Beside the split's columns, each row has:
 
 - `seed`, `estimate`, `score`, the interval `low` and `high`, `doubt`, `comparisons` and `at_edge`
 - `p_<grade>`: each grade's probability

@@ -100,7 +100,7 @@ def _are_few(labels: np.ndarray) -> bool:
 
 
 def _of_grades(test: pd.DataFrame, card: Card) -> dict[str, Any]:
-    """Shares are of 1. The confusion matrix has a row for each true grade, and counts every seed."""
+    """Shares are of 1. The confusion matrix has a row for each true grade, over all seeds."""
     grades, counts = metrics.confusion(*_arrays(test))
     totals, hits = counts.sum(1), counts.diagonal()
     found = {

@@ -67,10 +67,10 @@ def _learning_curve(card: Card, record: Record) -> Iterator[Block]:
     if len(card.curve) < 2:
         return
     (half, before), (count, error) = card.curve[-2:]
-    change = f"{'lowered' if error <= before else 'raised'} the error by {abs(1 - error / (before or 1)):.0%}"
+    verb, share = "lowered" if error <= before else "raised", abs(1 - error / (before or 1))
     yield (
-        f"Going from {half:,} to {count:,} labels {change}. Doubling them again usually gains "
-        "a little less than the last doubling did."
+        f"Going from {half:,} to {count:,} labels {verb} the error by {share:.0%}. Doubling them "
+        "again usually gains a little less."
     )
     note = "The errors are of the model's ridge before its calibration, on its training table."
     image = png(learning_curve, card.curve, record, synthetic=record.synthetic)
@@ -90,13 +90,16 @@ def _verdict(record: Record) -> str:
 def _headline(result: Result, record: Record) -> Table:
     calibrated = bool(result.card.radii)
     width = Number((result.test["high"] - result.test["low"]).mean(), record.digits)
+    graded: list[list[Cell]] = [
+        [name, measure(record, key, 3)] for key, name in GRADED.items() if key in record.summary
+    ]
     rows: list[list[Cell]] = [
         ["Images", measure(record, "n", 0)],
         ["Of those, unfamiliar", Number(record.summary.get("unfamiliar", 0), 0)],
         ["MAE", mae(record)],
         ["MAE of guessing the median", measure(record, "median_mae")],
         ["CS (%)", cs(record)],
-        *([name, measure(record, key, 3)] for key, name in GRADED.items() if key in record.summary),
+        *graded,
         ["Pearson's r", measure(record, "pearson", 3)],
         ["Spearman's ρ", measure(record, "spearman", 3)],
         ["Labels inside their estimate's interval (%)", measure(record, "coverage", 1)],

@@ -66,12 +66,12 @@ def _beside_references(
         plot.subplots(len(shown), across, squeeze=False), shown.itertuples(), strict=True
     ):
         tiles = [(row.row, f"…{row.image[-23:]}" if len(row.image) > 24 else row.image)]
-        for role, value in {"Its label": row.label, "Its estimate": row.estimate}.items():
+        for role, value in {"as labelled": row.label, "as estimated": row.estimate}.items():
             # An image is a clear example if both its label and its score are near the value.
             gaps = (others["label"] - value).abs() * 10 + (others["score"] - value).abs()
             for clear in others.loc[gaps.nsmallest(REFERENCES).index].itertuples():
                 name = shorten(label_name(clear.label, card.grades), 12)
-                tiles.append((clear.row, f"{role}: {name}"))
+                tiles.append((clear.row, f"{name}, {role}"))
         for axes, (place, title) in zip(panels, tiles, strict=False):
             axes.imshow(np.asarray(decode_crop(crops[place], 224)))
             axes.set_title(title, size=7, weight="bold" if axes is panels[0] else "normal")

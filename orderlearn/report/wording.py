@@ -60,7 +60,8 @@ def method_name(card: Card) -> str:
 
 def encoder_name(settings: EncoderSettings) -> str:
     how = "trained end to end" if settings.trained else "frozen"
-    return f"{' with '.join(f'{own.encoder} at {own.size} px' for own in settings.members[::-1])}, {how}"
+    names = (f"{own.encoder} at {own.size} px" for own in reversed(settings.members))
+    return f"{' with '.join(names)}, {how}"
 
 
 def rule_name(rule: Rule) -> str:

@@ -15,6 +15,8 @@ from orderlearn.reproduce.dvc_cli import allow_no_git, dvc, outdated_stages
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.presets import use_preset
 
+ON_REQUEST = "best"
+
 
 def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool = True) -> str:
     """Run the pipeline, and return the headline figures and the report's path."""
@@ -26,6 +28,10 @@ def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool =
         allow_no_git(project)
         use_preset(project, preset)
         plan = Plan(read_yaml(project / "params.yaml"))
+        known = dict.fromkeys(entry.study for entry in plan.runs.values())
+        if not studies and ON_REQUEST in known and len(known) > 1:
+            note(f"The study {ON_REQUEST} takes hours, so it runs only when you name it")
+            studies = [study for study in known if study != ON_REQUEST]
         runs = plan.runs_of(studies)
         if not run:
             return "params.yaml is valid"

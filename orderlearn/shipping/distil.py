@@ -73,11 +73,11 @@ def train_student(
     rows: np.ndarray,
     settings: DistilSettings,
 ) -> bytes:
-    """Train on these rows of the crops, with the teacher's scores and features. Return the graph."""
+    """Train on these rows of the crops, with the teacher's scores and features. Gives a graph."""
     from orderlearn.shipping.graphs import FromPixels  # onnx is slow to import.
 
     student, targets = Student(settings).to(device()), _targets(card, scores, features).to(device())
-    student.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    student.to(memory_format=torch.channels_last)
 
     def loss_of(batch: np.ndarray) -> Tensor:
         pixels = to_pixels([crops[row] for row in rows[batch]], settings.size).to(device())
@@ -96,7 +96,7 @@ def train_student(
 
 
 def fit_comparator(teacher: Card, inputs: Inputs, rows: pd.DataFrame, graph: bytes) -> Method:
-    """Fit order learning to the student's features. The rows' labels are the teacher's estimates."""
+    """Fit order learning to the student's features. The labels are the teacher's estimates."""
     labels = rows["label"].to_numpy()
     order = teacher.order if isinstance(teacher, OrderCard) else None
     order = order or choose_order(labels, teacher.ranks_are_ages, None, None)

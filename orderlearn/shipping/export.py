@@ -65,14 +65,12 @@ def _float_encoder(network: Method) -> Encoder:
 
 
 def _metadata(card: Card, side: int) -> dict[str, str]:
-    whole = (
-        "a crop that is aligned on the face" if card.preprocessing.alignment.faces else "the image"
-    )
+    whole = "the aligned face" if card.preprocessing.alignment.faces else "the image"
     return {
         "orderlearn": version("orderlearn"),
         "size": str(side),
         "faces": json.dumps(card.preprocessing.alignment.faces),
-        "resize": f"Resize {whole}, in RGB, to {side} by {side} pixels with Pillow's bicubic filter.",
+        "resize": f"Resize {whole}, in RGB, to {side} by {side} with Pillow's bicubic filter.",
         "jpeg_quality": str(QUALITY),
         "grades": json.dumps(card.grades),
         "range": json.dumps([card.ranks[0], card.ranks[-1]]),

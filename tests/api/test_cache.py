@@ -19,7 +19,7 @@ import transformers
 from click.testing import CliRunner
 
 import orderlearn
-from orderlearn.api import cache, preprocessor
+from orderlearn.api import cache, dataset, preprocessor
 from orderlearn.api.cache import Cache, checkpoint_folder, location
 from orderlearn.api.labelled import read_labelled
 from orderlearn.api.options import FitOptions
@@ -53,12 +53,14 @@ def calls(monkeypatch):
 
     def count(module, name, step):
         original = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a: counts.update([step]) or original(*a))
+        monkeypatch.setattr(
+            module, name, lambda *a, **k: counts.update([step]) or original(*a, **k)
+        )
 
     count(align, "_crop", "crops")
     count(frozen, "create_encoder", "loads")
     count(frozen, "centre_pixels", "batches")
-    count(preprocessor, "with_pictures", "groupings")
+    count(dataset, "with_pictures", "groupings")
     monkeypatch.setattr(frozen, "device", lambda: torch.device("cpu"))
     return counts
 
@@ -70,7 +72,7 @@ def reader(checksum=None, crop=48, faces=False, **encoder):
 
 
 def result(rows, **settings):
-    table, crops, inputs = reader(**settings).dataset(rows, to_train=True)
+    table, crops, inputs = dataset.read_dataset(reader(**settings), rows, to_train=True)
     arrays = [(array.shape, array.tobytes()) for array in (inputs.data, inputs.degraded)]
     return table.to_csv(), list(table.dtypes), list(crops), inputs.preprocessing, arrays
 
@@ -106,8 +108,8 @@ def test_a_second_run_computes_nothing(rows, calls, request, aligned):
 
 def test_cached_columns_are_those_of_with_pictures(rows):
     Path(rows["path"][0]).unlink()
-    table, crops, _ = reader().dataset(rows)
-    pd.testing.assert_frame_equal(table, preprocessor.with_pictures(table, crops))
+    table, crops, _ = dataset.read_dataset(reader(), rows)
+    pd.testing.assert_frame_equal(table, dataset.with_pictures(table, crops))
 
 
 def test_only_a_changed_picture_is_computed_again(rows, calls):
@@ -123,7 +125,7 @@ def test_renamed_pictures_are_only_grouped_again(rows, calls):
     result(rows)
     calls.clear()
     views = rows.assign(image=[f"a.rf.{number:032x}.jpg" for number in range(COUNT)])
-    assert reader().dataset(views).rows["picture"].nunique() == 1
+    assert dataset.read_dataset(reader(), views).rows["picture"].nunique() == 1
     assert calls == {"groupings": 1}
 
 
@@ -181,7 +183,8 @@ def test_a_cached_run_does_not_import_transformers(rows, tmp_path):
     script = f"""
 import sys, pandas
 from orderlearn.api.preprocessor import Preprocessing, Preprocessor
-Preprocessor(Preprocessing(**{settings})).dataset(pandas.DataFrame({rows.to_dict()}), True)
+from orderlearn.api.dataset import read_dataset
+read_dataset(Preprocessor(Preprocessing(**{settings})), pandas.DataFrame({rows.to_dict()}), True)
 assert "transformers" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=PACKAGE.parent, check=True)
@@ -215,7 +218,7 @@ def test_predicting_uses_no_cache(rows):
 
 def test_crops_are_not_held_in_memory():
     tracemalloc.start()
-    crops = preprocessor._CropFile(align.Crop("ok", "", "", bytes([n]) * 10**5) for n in range(200))
+    crops = dataset.CropFile(align.Crop("ok", "", "", bytes([n]) * 10**5) for n in range(200))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10**6

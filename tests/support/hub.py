@@ -56,6 +56,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.command == "GET":
             self.server.downloads.append(file)
         headers = {"X-Repo-Commit": commit, "ETag": hashlib.sha1(files[file]).hexdigest()}
+        if part := re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")):
+            return self.answer(206, headers, files[file][int(part[1]) : int(part[2]) + 1])
         return self.answer(200, headers, files[file])
 
     def do_HEAD(self):

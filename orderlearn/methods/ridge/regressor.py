@@ -21,7 +21,7 @@ FEWEST = 10  # The learning curve starts at so many images.
 
 
 class Regressor(nn.Module):
-    """Its outputs are the evidence for "above grade k" or, for other labels, a place in the ranks."""
+    """Its outputs are the evidence for "above grade k", or else a place among the ranks."""
 
     mean: Tensor
     scale: Tensor
@@ -85,7 +85,7 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
     parts = inputs.preprocessing.parts or (features.shape[1],)
     kernel = likeliest_kernel((features - mean) / std, parts, targets, groups)
     widths = torch.tensor(parts)
-    regressor = Regressor(len(used), *features.shape[1:], targets.shape[1])
+    regressor = Regressor(len(used), features.shape[1], targets.shape[1])
     regressor.mean, regressor.scale = (
         mean,
         (kernel.weights / widths).sqrt().repeat_interleave(widths) / std,
@@ -118,7 +118,7 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
 
 
 def _with_degraded(inputs: Inputs, rows: np.ndarray) -> tuple[Tensor, np.ndarray]:
-    """Return the rows' features, each followed by any degraded view's, and their places in `rows`."""
+    """Return each row's features and then any degraded view's, and their places in `rows`."""
     every = inputs.preprocessing.encoder.degrade_every or 1
     has_view = (rows % every == 0) & (inputs.degraded is not None)
     views = np.repeat(np.arange(len(rows)), 1 + has_view)
