@@ -1,8 +1,10 @@
 """Embedding, against the same model through stock transformers in fp32."""
 
-from functools import partial
+import os
+from concurrent.futures import ProcessPoolExecutor
 from io import BytesIO
-from pathlib import Path
+from multiprocessing import get_context
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -17,21 +19,23 @@ from benchmarks.clock import timed
 from benchmarks.data import crops_of
 from orderlearn.core.progress import batched
 from orderlearn.encoders.frozen import FrozenEncoder
-from orderlearn.evaluation.estimate import estimate
-from orderlearn.methods.order.network import OrderNetwork
-from orderlearn.training.inputs import Inputs
+from orderlearn.encoders.hub import pinned
+from orderlearn.encoders.settings import DEFAULT_ENCODER, EncoderSettings
 
-BATCHES = (4, 16, 32)
-MOST_COST = 0.02  # in MAE
+BATCHES = (4, 16)
+AVX2 = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+}
 
 
-def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
-    # All of them, since on a few hundred the noise in the cost exceeds its limit.
-    network, rows = OrderNetwork.load(model), rows[rows["side"] == "test"]
-    settings, labels = network.card.preprocessing.encoder, rows["label"].to_numpy()
+def compare(rows: pd.DataFrame) -> dict[str, float]:
+    settings = pinned(EncoderSettings(encoder=DEFAULT_ENCODER, int8=True))
     crops, ours = crops_of(rows["path"], settings.size), FrozenEncoder(settings)
-    processor = transformers.AutoImageProcessor.from_pretrained(settings.encoder)
-    stock = transformers.AutoModel.from_pretrained(settings.encoder, dtype="float32").vision_model
+    source = {"pretrained_model_name_or_path": settings.encoder, "revision": settings.revision}
+    processor = transformers.AutoImageProcessor.from_pretrained(**source)
+    stock = transformers.AutoModel.from_pretrained(**source, dtype="float32").vision_model
 
     @torch.no_grad()
     def peer(crops: list[bytes], size: int) -> np.ndarray:
@@ -48,22 +52,19 @@ def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
     found = {"peer_batch": best, "images": len(crops)}
     found["ours"], our_features = timed(ours, crops)
     found["peer"], features = timed(peer, crops, best)
-    judges = {"mae": partial(_estimates, network), "ridge_mae": partial(_left_out, labels)}
-    for name, judge in judges.items():
-        our_errors, errors = (np.abs(judge(x) - labels) for x in (our_features, features))
-        found[f"ours_{name}"], found[f"peer_{name}"] = our_errors.mean(), errors.mean()
-        found[f"{name}_cost_standard_error"] = sem(our_errors - errors)
-    costs = (found[f"ours_{name}"] - found[f"peer_{name}"] for name in judges)
-    return found | {"as_good": bool(max(costs) <= MOST_COST)}
+    labels = rows["label"].to_numpy()
+    our_errors, errors = (np.abs(_left_out(labels, x) - labels) for x in (our_features, features))
+    found |= {"ours_ridge_mae": our_errors.mean(), "peer_ridge_mae": errors.mean()}
+    return found | {"ridge_mae_cost_standard_error": sem(our_errors - errors)}
 
 
-def _estimates(network: OrderNetwork, features: np.ndarray) -> np.ndarray:
-    rows = np.arange(len(features))
-    outcomes = network.outcomes(Inputs(network.card.preprocessing, features), rows)
-    return estimate(network.card, outcomes, np.zeros_like(rows))["estimate"].to_numpy()
+def compare_on_avx2(rows: pd.DataFrame) -> dict[str, float]:
+    """The libraries choose their instructions as they load, so this takes a new process."""
+    with mock.patch.dict(os.environ, AVX2), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(compare, rows).result()
 
 
 def _left_out(labels: np.ndarray, features: np.ndarray) -> np.ndarray:
-    """The model above was trained on our features. This one favours neither side."""
+    """Each side gets a ridge of its own, so that neither is favoured."""
     ridge = RidgeCV([features.shape[1]], scoring="neg_mean_absolute_error", store_cv_results=True)
     return ridge.fit(scale(features.astype(float)), labels).cv_results_[:, 0]

@@ -27,8 +27,8 @@ COMMANDS = [
     "predict model large/0.jpg",
     "predict model large",
     "compare model small/0.jpg small/1.jpg",
-    "evaluate model labels.csv --overwrite",
-    "adapt model labels.csv --out adapted --overwrite",
+    "evaluate model others.csv --overwrite",
+    "adapt model others.csv --out adapted --overwrite",
 ]
 
 
@@ -37,7 +37,7 @@ def draw(labelled: int, large: int) -> None:
     # Grain, so that the files are as slow to decode as a camera's.
     scene = Image.fromarray(np.random.default_rng(0).integers(110, 140, (3000, 4000, 3), np.uint8))
     lines = ["image,label"]
-    for number in range(labelled):
+    for number in range(2 * labelled if large else labelled):
         age = 5 + number * 7 % 60
         face = draw_face(age, ("Male", "Female")[number % 2], "Asian", number, 0)
         face.save(f"small/{number}.jpg")
@@ -45,7 +45,8 @@ def draw(labelled: int, large: int) -> None:
         if number < large:
             scene.paste(face.resize((1500, 1500)), (1200, 700))
             scene.save(f"large/{number}.jpg", quality=92)
-    Path("labels.csv").write_text("\n".join(lines))
+    Path("labels.csv").write_text("\n".join(lines[: labelled + 1]))
+    Path("others.csv").write_text("\n".join([lines[0], *lines[labelled + 1 :]]))
 
 
 def run(words: str) -> None:

@@ -30,20 +30,26 @@ def compare(rows: pd.DataFrame, model: Path) -> dict[str, float]:
     for part, table in zip((train, test), tables, strict=True):
         part[["path", "label"]].to_csv(table, header=["image", "label"], index=False)
     command = [sys.executable, "-m", "orderlearn", "fit", tables[0], "--out", model]
-    seconds, _ = timed(partial(subprocess.run, check=True), [*command, "--sample", str(SAMPLE)])
+    seconds, _ = timed(
+        partial(subprocess.run, check=True), [*command, "--sample", str(SAMPLE), "--overwrite"]
+    )
     found = {"ours": seconds, "ours_mae": orderlearn.load(model).evaluate(tables[1])["mae"]}
     for name, bf16 in (("peer", False), ("peer_bf16", True)):
         found[name], network = timed(_train, train, bf16)
-        found[f"{name}_mae"] = mae(test["label"].to_numpy(), _predict(network, test))
+        found[f"{name}_mae"] = mae(test["label"].to_numpy(), predict_resnet(network, test))
     as_good = found["ours_mae"] <= found["peer_mae"]
     return found | {"ratio_bf16": found["peer_bf16"] / found["ours"], "as_good": as_good}
+
+
+def resnet() -> nn.Module:
+    network = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=RANKS - 1)
+    return network.to(device(), memory_format=torch.channels_last)
 
 
 def _train(rows: pd.DataFrame, bf16: bool) -> nn.Module:
     torch.manual_seed(0)
     pixels, classes = _read(rows["path"]), torch.tensor(rows["label"].to_numpy() - YOUNGEST)
-    network = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=RANKS - 1)
-    network.to(device(), memory_format=torch.channels_last)
+    network = resnet()
     optimiser, steps = torch.optim.AdamW(network.parameters(), LR), len(rows) // BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LR, EPOCHS * steps)
     for _ in range(EPOCHS):
@@ -60,7 +66,7 @@ def _train(rows: pd.DataFrame, bf16: bool) -> nn.Module:
 
 
 @torch.no_grad()
-def _predict(network: nn.Module, rows: pd.DataFrame) -> np.ndarray:
+def predict_resnet(network: nn.Module, rows: pd.DataFrame) -> np.ndarray:
     logits = torch.cat([network(_normalised(x)) for x in _read(rows["path"]).split(BATCH)])
     return corn_label_from_logits(logits).cpu().numpy() + YOUNGEST
 
