@@ -10,6 +10,7 @@ from torch import Tensor
 from benchmarks.clock import timed
 from orderlearn.evaluation.estimate import estimate
 from orderlearn.methods.order.network import OrderNetwork
+from orderlearn.methods.ridge.with_order import OrderAndRidge
 from orderlearn.order.mc_rule import maximum_consistency
 
 IMAGES, REPEATS = 3287, 25
@@ -22,7 +23,7 @@ def concatenated(network: OrderNetwork, x: Tensor, y: Tensor) -> Tensor:
 
 @torch.no_grad()
 def compare(model: Path) -> dict[str, float]:
-    network = OrderNetwork.load(model)
+    network = OrderAndRidge.load(model).without_ridge()
     card, references = network.card, network.reference_features
     # The time does not depend on the values, so mixtures of references stand for test images.
     pairs = torch.randint(len(references), (2, IMAGES), generator=torch.Generator())

@@ -20,7 +20,7 @@ REPEATS, CHECKED = 3, 64
 
 
 def predict_distilled(rows: pd.DataFrame, distilled: Path) -> dict[str, float]:
-    """From files to estimates. The peer's time does not depend on its weights, so it is untrained."""
+    """From files to estimates. The peer is untrained, since its weights do not change its time."""
     model, peer = orderlearn.load(distilled), resnet().eval()
     works = {
         "ours": lambda rows: model.predict(rows["path"]),
