@@ -12,8 +12,9 @@ export PRESET STUDY
 repro: $(INSTALLED)
 	@$(BIN)/python -m orderlearn repro --preset "$$PRESET" --study "$$STUDY"
 
+# Each file's tests stay together, since some build on the ones before them.
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 test-paper: $(INSTALLED)
 	$(BIN)/python -m pytest -m slow

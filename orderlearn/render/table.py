@@ -77,7 +77,7 @@ class Table:
 
     def text(self, cell: Cell) -> str:
         if isinstance(cell, NotRun):
-            return f"not run ({self.marks[cell.reason]})"
+            return f"– ({self.marks[cell.reason]})"
         return "–" if cell is None else str(cell)
 
 
@@ -142,7 +142,7 @@ def _csv_values(cell: Cell) -> list[object]:
     if isinstance(cell, Number):
         digits = cell.digits + 2 if cell.digits else None
         return [round(float(number), digits) for number in (cell.value, *(cell.interval or ()))]
-    return [f"not run: {cell.reason}" if isinstance(cell, NotRun) else cell]
+    return [cell.reason if isinstance(cell, NotRun) else cell]
 
 
 def _flat_header(table: Table) -> list[str]:

@@ -12,6 +12,7 @@ from orderlearn.reproduce.results.lookup import Lookup
 from orderlearn.reproduce.sections import chain_tables, claims, leaderboard
 from orderlearn.reproduce.sections.contents import sections
 from orderlearn.reproduce.sections.galleries import galleries
+from orderlearn.reproduce.sections.missing import only_what_ran
 
 FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
 
@@ -25,7 +26,7 @@ def write_report(plan: Plan, data: Path, out: Path) -> None:
     pairs = [compare(results, a, b, cut) for a, b, cut in wanted if a in results and b in results]
     runs = Lookup(plan, found := runs.found.model_copy(update={"pairs": pairs}))
     contents = sections(runs)
-    contents["Single images"] = [*galleries(runs, results, data)]
+    contents |= only_what_ran({"Single images": [*galleries(runs, results, data)]})
     for folder in FOLDERS:
         (out / folder).mkdir(parents=True)
     synthetic = any_synthetic(found.runs.values())

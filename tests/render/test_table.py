@@ -26,7 +26,7 @@ def test_csv_numbers_stay_numbers_and_intervals_get_columns():
     assert cells(Table("t", "", [("Ours", "MAE"), "n"], rows)) == [
         ["Ours: MAE", "Ours: MAE low", "Ours: MAE high", "n"],
         ["-1.5", "-2.0", "-1.0", "12345"],
-        ["not run: Why.", "", "", ""],
+        ["Why.", "", "", ""],
     ]
 
 
@@ -50,5 +50,5 @@ def test_html_text_is_no_tag(tmp_path):
 
 def test_cells_that_share_a_reason_share_a_mark():
     text = as_markdown(Table("t", "", "xyz", [[NotRun("One."), NotRun("Two."), NotRun("One.")]]))
-    assert "| not run (a) | not run (b) | not run (a) |" in text
+    assert "| – (a) | – (b) | – (a) |" in text
     assert text.endswith("- (a) One.\n- (b) Two.\n")

@@ -117,7 +117,8 @@ def test_every_entry_runs_and_fills_the_papers_tables(tmp_path, monkeypatch, cli
     theirs = {name for name in tables if name.startswith("table_")} | {"rules", "other_tasks"}
     assert {f"table_{number}" for number in [*range(1, 10), "s1", "s3", "s4", "s5"]} < theirs
     assert {"table_s2_shots", "table_s2_shift"} < theirs
-    assert {name for name in theirs if "not run" in tables[name]} == set()
+    assert {name for name in theirs if "– (" in tables[name]} == set()
+    assert "Not run" not in (report / "index.html").read_text("utf-8")
     drawn = {path.stem for path in report.glob("*/*.png")}
     assert {f"figure_{number}" for number in [*range(3, 10), "s1", "s2", "s3", "s4"]} < drawn
     assert orderlearn.load(project / "models/paper/fgnet_lopo").card.rule.allows_posterior

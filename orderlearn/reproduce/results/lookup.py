@@ -165,7 +165,7 @@ class Lookup:
                 unusable = NotRun(f"{self.resolve(run)} has nothing to show here.")
                 reason = (unusable if run in records else self.why_missing(run)).reason
                 missing.setdefault(reason, []).append(part)
-        absent = (f"Not run: {'; '.join(labels)}. {reason}" for reason, labels in missing.items())
+        absent = (f"Left out: {'; '.join(labels)}. {reason}" for reason, labels in missing.items())
         image = png(draw, drawn, synthetic=any_synthetic(drawn.values())) if drawn else None
         notes = (*(notes if drawn else ()), *absent, *self._stand_ins(records))
         notes += tuple(self._outdated(records))

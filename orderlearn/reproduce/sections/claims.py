@@ -1,6 +1,6 @@
 """The papers' claims as paired comparisons, each with a verdict from the numbers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations, product
 from typing import NamedTuple
@@ -98,18 +98,23 @@ def claims_table(runs: Lookup) -> Table:
     return runs.table("claims", "Which claims hold.", columns, rows, *notes, compared=compared)
 
 
-def tally(table: Table) -> str:
-    """Summarise the claims table in a few sentences."""
-    column = table.columns.index("Verdict")
-    tested = [row for row in table.rows if row[column] in VERDICTS]
-    if not tested:
-        return "None of the paper's claims can be tested with these runs."
-    counts = Counter(row[column] for row in tested)
-    failed = [f"{row[0]} ({row[1]} against {row[2]})" for row in tested if row[column] == "fails"]
-    return (
-        f"Paired comparisons that test a claim: {len(tested)}. The claim holds in "
-        f"{counts['holds']}, fails in {counts['fails']} and is undecided in {counts['undecided']}."
-    ) + (f" What fails: {'; '.join(failed)}." if failed else "")
+def tally(table: Table) -> Table:
+    """Count each claim's verdicts in the claims table."""
+    column, counts = table.columns.index("Verdict"), defaultdict[str, Counter[Cell]](Counter)
+    for row in table.rows:
+        if row[column] in VERDICTS:
+            counts[str(row[0])][row[column]] += 1
+    rows: list[list[Cell]] = [
+        [claim, *(Number(own[name]) if own[name] else None for name in VERDICTS)]
+        for claim, own in counts.items()
+    ]
+    columns = [
+        "Claim",
+        *under(["Paired comparisons in which it"], ["Holds", "Fails", "Is undecided"]),
+    ]
+    return Table(
+        "claims_tally", "The papers' claims, on our data.", columns, rows, (), table.synthetic
+    )
 
 
 def seeds_table(runs: Lookup) -> Iterator[Table]:

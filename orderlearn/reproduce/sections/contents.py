@@ -7,8 +7,10 @@ from orderlearn.reproduce.sections import (
     benchmarks,
     chain_tables,
     claims,
+    domains,
     language_tables,
     leaderboard,
+    missing,
     overview,
     scarcity,
     sweeps,
@@ -18,7 +20,8 @@ from orderlearn.reproduce.sections import (
 def sections(runs: Lookup) -> dict[str, list[Block]]:
     verdicts = claims.claims_table(runs)
     contents: dict[str, list[Block]] = {
-        "Headline": [overview.headline(runs), claims.tally(verdicts)],
+        "Headline": [overview.headline(runs), claims.tally(verdicts), *missing.not_run(runs)],
+        "Other images": [domains.domains(runs)],
         "CS curves": [*overview.curves(runs)],
         "Claims": [verdicts, *claims.seeds_table(runs)],
         "UTKFace and MORPH II": [benchmarks.utk(runs), *benchmarks.table_2(runs)],
@@ -60,4 +63,4 @@ def sections(runs: Lookup) -> dict[str, list[Block]]:
         "Every run": [overview.all_runs(runs)],
         "Where the errors lie": [*overview.headline_breakdowns(runs)],
     }
-    return {title: blocks for title, blocks in contents.items() if blocks}
+    return missing.only_what_ran(contents)

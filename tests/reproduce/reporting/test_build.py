@@ -22,7 +22,8 @@ def test_every_output_exists_before_any_run(tmp_path, preset):
     out = report(tmp_path, {}, preset)
     names = {"index.html", "metrics.json", "aggregates.json", "tables", "figures", "curves"}
     assert {path.name for path in out.iterdir()} == {*names, "predictions", "pictures"}
-    assert all((out / "tables" / f"table_{n}.tex").exists() for n in range(1, 10))
+    assert not [*(out / "tables").iterdir()]
+    assert f"make repro PRESET={preset} STUDY=" in (out / "index.html").read_text("utf-8")
 
 
 def test_one_study_alone(tmp_path):
@@ -41,9 +42,9 @@ def test_one_study_alone(tmp_path):
     assert [leaks[key] for key in ("Leaked", "MAE: Without them")] == ["5", "4.0"]
     assert row(table(out, "audit_labels"), Reason="no_face")["Images"] == "3"
 
-    assert table(out, "table_3")[0]["Ours: MAE"] == "not run: The study chains has not been run."
-    assert "Needs MORPH II" in table(out, "table_2")[-1]["SE: MAE"]
-    assert "The study websites" in table(out, "table_5")[-1]["MASD"]
+    assert not [*out.glob("tables/table_*")]
+    page = (out / "index.html").read_text("utf-8")
+    assert page.lower().count("not run") == 1 and "STUDY=utk,chains,kappa," in page
     files = contents(out)
     assert not [name for name in files if name != "aggregates.json" and b"ynthetic" in files[name]]
     assert contents(report(tmp_path, results)) == files
@@ -102,7 +103,9 @@ def test_verdicts_follow_the_numbers(tmp_path):
     assert claim("ch3", "ch1") == ("fails", "1.0")
     assert claim("unsupervised_ch6", "ch1") == ("undecided", "0.0")
     assert claim("ch1_two_step", "ch1_hard") == ("holds", "0.0")
-    assert "no common set" in claim("ch1", "mv_ch1")[1]
+    assert "mv_ch1" not in {row["Run B"] for row in claims}  # They share no test images.
+    tally = row(table(tmp_path / "reports/public", "claims_tally"), Claim="Chains beat 1CH")
+    assert list(tally.values())[1:] == ["1", "1", "1"]
     assert claims[0]["MAE of A − MAE of B: Published"] == "-0.05"
 
 
@@ -113,7 +116,7 @@ def test_synthetic_data_is_marked_on_every_output(tmp_path):
     for name, content in marked.items():
         assert content != real[name] if name.endswith(".png") else b"synthetic" in content, name
     assert json.loads(marked["metrics.json"])["ch6"]["synthetic"] is True
-    assert "The preset demo has no such run." in marked["tables/table_3.md"].decode()
+    assert "The preset demo has no such run." in marked["tables/table_9.md"].decode()
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_study_by_study_gives_what_all_at_once_gives(tmp_path):
     kappa = {"kappa_10": result(3, chains=("chain 1", "chain 2"))}
     published(tmp_path / "a", kappa)
     out = published(tmp_path / "a", chains)
-    assert [row["Ours: MAE"] for row in table(out, "table_7")][::4] == ["3.0", "1.0"]
+    assert [row["Ours: MAE"] for row in table(out, "table_7")] == ["3.0", "1.0"]
     assert contents(out) == contents(published(tmp_path / "b", chains | kappa))
 
 
@@ -65,7 +65,7 @@ def test_a_new_result_replaces_the_old_and_its_comparisons(tmp_path, machine):
     out = published(tmp_path, {"ch1": result(4)})
     metrics = json.loads((out / "metrics.json").read_text())
     assert {name: run["mae"] for name, run in metrics.items()} == {"ch1": 4, "arithmetic_5": 3}
-    assert not any(row["Verdict"] for row in table(out, "claims"))
+    assert not (out / "tables/claims.csv").exists()
     hardware = json.loads((out / "hardware.json").read_text())
     assert hardware == {"chains": {"cpu": "second"}, "tau": {"cpu": "first"}}
     assert re.search("earlier params.*`arithmetic_5`", (out / "README.md").read_text())
