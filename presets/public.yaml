@@ -59,8 +59,7 @@ embed:
   fgnet:         {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   <domain>:      {dataset: <domain>, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
   <domain>_best: {dataset: <domain>, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true,
-    beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true},
-      {encoder: facebook/dinov2-small, size: 336, int8: true, spreads: true}]}
+    beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
   utkface_best:  {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true,
     beside: [{encoder: google/siglip2-large-patch16-256, size: 256, int8: true}]}
   websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}

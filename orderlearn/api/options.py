@@ -28,11 +28,8 @@ DEGRADE_EVERY = 8
 MIN_STEPS = 300  # An epoch over a hundred images is one step, which is too few to learn from.
 METHOD_OPTIONS = {"chains", "scale", "tau", "epochs", "lr", "balanced"}
 DEFAULT = "order_ridge"
-# These see the picture in more detail, and their errors differ from SigLIP's.
-HIGH_EFFORT = (
-    EncoderSettings(encoder="timm/efficientnet_b0.ra_in1k", size=448, spreads=True),
-    EncoderSettings(encoder="facebook/dinov2-small", size=336, spreads=True, int8=True),
-)
+# It sees the picture in more detail, and its errors differ from a transformer's.
+HIGH_EFFORT = (EncoderSettings(encoder="timm/efficientnet_b0.ra_in1k", size=448, spreads=True),)
 
 
 def without_none(options: dict[str, Any]) -> dict[str, Any]:
@@ -134,7 +131,7 @@ class FitOptions(TableOptions, EncoderOptions, extra="allow"):
             encoder = encoder.with_changes(spreads=True)  # They tell nothing more about an age.
         if self.effort == "high":
             if self.end_to_end:
-                raise UserError("--effort high adds frozen encoders, so it excludes --end-to-end")
+                raise UserError("--effort high adds a frozen encoder, so it excludes --end-to-end")
             encoder = encoder.with_changes(beside=HIGH_EFFORT)
         if self.balanced and not (len(labels) and levels_of(labels)):
             raise UserError(f"--balanced is for labels of at most {MOST_GRADES} grades")

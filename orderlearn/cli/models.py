@@ -39,7 +39,7 @@ from orderlearn.methods.registry import METHODS
 @encoder_options
 @click.option("--sample", metavar="N", type=int, help="Use only N images, for a quick model.")
 @click.option(
-    "--effort", help="high adds two encoders, and takes 3 times as long. [default: normal]"
+    "--effort", help="high adds an encoder, and takes half as long again. [default: normal]"
 )
 @click.option("--balanced", is_flag=True, help="Weigh all grades alike, however rare.")
 @click.option("--folds", metavar="K", type=int, help="Cross-validate the whole fit, by subject.")
