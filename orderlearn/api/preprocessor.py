@@ -217,7 +217,7 @@ def _is_pinned(settings: EncoderSettings) -> bool:
 def _hardware_key() -> tuple[object, ...]:
     """Describe the hardware, which decides the kernels and so the last bits of the results."""
     device, cpu = hardware.device().type, torch.backends.cpu.get_cpu_capability()
-    int8 = hardware.gains_from_int8() and hardware.largest_int8_input()
+    int8 = hardware.gains_from_int8(), hardware.largest_int8_input()
     return (
         device,
         device == "cuda" and torch.cuda.get_device_name(),

@@ -78,9 +78,11 @@ def _predict_unseen(
     reasons = given["problem"].mask(given["image"].isin(known), "already seen by the model")
     usable = given[reasons == ""]
     if usable.empty:
+        own = network.card.scores.get("validation")
         raise UserError(
             "The model has already seen all of these images or their subjects, so its error on "
             "them would say nothing about new ones. Give it other images, or use `fit --report`."
+            + (f" Its held-out MAE was {own['mae']:.4g}." if own else "")
         )
     places = usable["row"].to_numpy()
     found = predict_rows(network.card, network.outcomes(dataset.inputs, places), usable)

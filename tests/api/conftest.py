@@ -25,8 +25,9 @@ def graded(fruit, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def numbered(fruit, tmp_path_factory):
-    """A model of the same pictures, with the labels 0 to 4."""
-    return orderlearn.fit(fruit_table(fruit, tmp_path_factory.mktemp("table") / "t.csv"), **SMALL)
+    """A model of the same pictures, with the labels 0 to 4. It has not seen a fifth of them."""
+    table = fruit_table(fruit, tmp_path_factory.mktemp("table") / "t.csv")
+    return orderlearn.fit(table, method="order", **SMALL)
 
 
 @pytest.fixture(scope="session")

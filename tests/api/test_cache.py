@@ -350,7 +350,9 @@ def test_fit_and_evaluate_share_the_cache_and_predict_leaves_it_alone(fruit, cal
     first = orderlearn.fit(table, **SMALL)
     calls.clear()
     orderlearn.fit(table, tmp_path / "model", **SMALL)
-    orderlearn.load(tmp_path / "model").evaluate(table)
+    orderlearn.load(tmp_path / "model").adapt(table)
+    with pytest.raises(UserError, match="already seen all"):
+        orderlearn.load(tmp_path / "model").evaluate(table)
     assert set(calls) <= {"groupings"}
     shutil.rmtree(location())
     image = next(fruit.rglob("*.jpg"))

@@ -42,7 +42,7 @@ def test_the_commands_from_fit_to_adapt(fruit, unseen, tmp_path, monkeypatch):
         "--chains",
         1,
     )
-    assert "Guessing the median" in fitted.output.splitlines()[-1]
+    assert "Guessing the median" in fitted.output and "recall" in fitted.output
     shutil.copy(fruit / "=half/002.jpg", '=1+1, "é".jpg')
     header, row = csv.reader(io.StringIO(run("predict", "m", '=1+1, "é".jpg').stdout))
     assert header[:5] == ["image", "estimate", "low", "high", "status"]
@@ -50,8 +50,8 @@ def test_the_commands_from_fit_to_adapt(fruit, unseen, tmp_path, monkeypatch):
     assert (
         ",higher," in run("compare", "m", fruit / "ripe/003.jpg", fruit / "unripe/000.jpg").stdout
     )
-    assert "Cross-validation: MAE" in run("adapt", "m", fruit, "--out", "n").output
-    assert "Test: MAE" in run("evaluate", "n", unseen).stdout
+    assert "Cross-validation: MAE" in run("adapt", "m", unseen, "--out", "n").output
+    assert "Test: MAE" in run("evaluate", "m", unseen).stdout
     assert (tmp_path / "report/index.html").exists()
 
 
@@ -83,7 +83,20 @@ def test_options_name_the_columns_of_every_command(fruit, tmp_path, monkeypatch)
     (tmp_path / "t.csv").write_text("\n".join(["shot,stage,tree,width", *lines]))
     images = ["--image-column", "shot", "--images", fruit]
     table = ["t.csv", *images, "--label-column", "stage", "--subject-column", "tree"]
-    fitted = run("fit", *table, "--out", "m", "--encoder", "small", "--size", 48, "--epochs", 1)
+    fitted = run(
+        "fit",
+        *table,
+        "--out",
+        "m",
+        "--encoder",
+        "small",
+        "--size",
+        48,
+        "--epochs",
+        1,
+        "--method",
+        "order",
+    )
     assert "30 images of 30 subjects" in fitted.output and "width" in fitted.output
     assert "30 images of 30 subjects" in run("evaluate", "m", *table).stdout
     assert "30 images of 30 subjects" in run("adapt", "m", *table, "--out", "n").output

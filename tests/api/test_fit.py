@@ -45,14 +45,17 @@ def test_many_named_grades_of_faces_are_no_ages():
     "label",
     [lambda g: g - 2, lambda g: g / 7, lambda g: 1000 * g, lambda g: g * g, lambda g: 10**12 + g],
 )
-def test_negative_real_widespread_and_gappy_labels(fruit, tmp_path, label, capsys):
-    model = orderlearn.fit(table := fruit_table(fruit, tmp_path / "t.csv", label), **SMALL)
+def test_negative_real_widespread_and_gappy_labels(fruit, unseen, tmp_path, label, capsys):
+    model = orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", label), **SMALL)
     assert gain(model) < 0.4
     said = capsys.readouterr().err.splitlines()
     assert model.predict(fruit / "ripe")["estimate"].median() == pytest.approx(label(3), abs=1e-3)
-    assert model.evaluate(table, tmp_path / "report")["n"] == 30
+    assert (
+        model.evaluate(fruit_table(unseen, tmp_path / "u.csv", label), tmp_path / "report")["n"]
+        == 40
+    )
     assert any(line.startswith("Scale: arithmetic, with tau") for line in said)
-    assert "Guessing the median" in said[-1]
+    assert "Guessing the median" in said[-9] and "Accuracy" in said[-8]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +88,7 @@ def test_validation_is_by_subject_and_test_rows_are_only_scored(fruit, tmp_path)
     numbers = np.arange(150)
     sides = np.where(numbers >= 120, "test", "")
     table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
-    model = orderlearn.fit(table, **SMALL)
+    model = orderlearn.fit(table, method="order", **SMALL)
     assert (model.scores["validation"]["n"], model.scores["test"]["n"]) == (20, 30)
     # Without subjects, `evaluate` leaves out the very pictures that the model was trained on.
     model.evaluate(fruit_table(fruit, tmp_path / "all.csv"), tmp_path / "report")
@@ -124,8 +127,12 @@ def test_a_user_s_split_cannot_leak_into_the_intervals_unseen(fruit, tmp_path, c
 
 
 def test_few_subjects_give_no_interval(fruit, tmp_path, capsys):
-    orderlearn.fit(fruit_table(fruit, tmp_path / "t.csv", subject=np.arange(150) // 15), **SMALL)
-    last = capsys.readouterr().err.splitlines()[-1]
+    orderlearn.fit(
+        fruit_table(fruit, tmp_path / "t.csv", subject=np.arange(150) // 15),
+        method="order",
+        **SMALL,
+    )
+    last = capsys.readouterr().err.partition("Validation: ")[2]
     assert "30 images of 2 subjects" in last and "interval" not in last
 
 
@@ -173,7 +180,7 @@ def test_a_sample_spans_the_labels_and_leaves_test_rows_alone(fruit, tmp_path, c
     sides = np.where(np.arange(150) % 10 == 3, "test", "train")
     table = fruit_table(fruit, tmp_path / "t.csv", split=sides)
     model = orderlearn.fit(table, sample=40, epochs=1, **SMALL)
-    assert "32 train, 15 test, 8 validation" in capsys.readouterr().err
+    assert "40 train, 15 test" in capsys.readouterr().err
     assert len(model.card.ranks) == 5
 
 

@@ -1,5 +1,6 @@
 """The printed error must be the error on new images, and a model must give nothing away."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image, ImageOps
@@ -26,11 +27,19 @@ def smaller(image):
 def test_copies_stay_on_one_side(fruit, tmp_path, change):
     table = fruit_table(fruit, tmp_path / "t.csv")
     pd.concat([pd.read_csv(table), copies_of(table, tmp_path, change)]).to_csv(table, index=False)
-    model = orderlearn.fit(table, epochs=1, **SMALL)
+    model = orderlearn.fit(table, method="order", epochs=1, **SMALL)
     # Had a picture been on both sides, the model would know more than the training side's share.
     scores = model.evaluate(table)
     assert scores["n"] == model.scores["validation"]["n"] == 60
     assert scores["already_seen"] == 240
+
+
+def test_cross_validation_cannot_read_a_label_off_a_copy(fruit, tmp_path):
+    random = np.random.default_rng(0)
+    table = fruit_table(fruit, tmp_path / "t.csv", lambda _: random.integers(5))
+    rows = pd.concat([pd.read_csv(table), copies_of(table, tmp_path, smaller)])
+    scores = orderlearn.fit(rows, epochs=1, **SMALL).scores["validation"]
+    assert scores["n"] == 300 and scores["mae"] > 0.9 * scores["median_mae"]
 
 
 @pytest.mark.parametrize("change", [lambda image: image, smaller, ImageOps.mirror])

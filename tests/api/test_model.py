@@ -128,7 +128,7 @@ def test_a_blank_split_follows_its_subject(fruit, tmp_path):
     numbers = np.arange(150)
     sides = np.where(numbers == 0, "test", "NA")
     table = fruit_table(fruit, tmp_path / "t.csv", subject=numbers // 10, split=sides)
-    model = orderlearn.fit(table, epochs=1, **SMALL)
+    model = orderlearn.fit(table, method="order", epochs=1, **SMALL)
     assert model.evaluate(table)["n"] == model.scores["test"]["n"] == 10
     assert model.adapt(table).scores["validation"]["n"] == model.scores["validation"]["n"] == 30
 

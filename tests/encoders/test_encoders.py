@@ -55,7 +55,7 @@ def test_this_machine_s_number_format_stays_close_to_fp32(vit):
 
 def test_siglip_s_pooling_attention_alone_is_exempt_from_autocast(tmp_path, monkeypatch):
     monkeypatch.setattr(from_transformers, "autocast", lambda on: torch.autocast("cpu", enabled=on))
-    settings = EncoderSettings(encoder=random_model("siglip", tmp_path), size=32)
+    settings = EncoderSettings(encoder=random_model("siglip", tmp_path), size=32, trained=True)
     encoder, types = create_encoder(settings), []
     for layer in (encoder.network.head.attention, encoder.network.head.mlp):
         layer.register_forward_hook(lambda _, __, output: types.append(output[0].dtype))

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from scipy.special import log_softmax
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.progress import note
@@ -85,7 +84,7 @@ def membership_refinement(
     """Lines 10–12: train the type classifier on `chains`, and follow it as far as κ allows."""
     if network.type_classifier is not None:
         train_type_classifier(network.type_classifier, x.features, chains)
-    scores = log_softmax(network.types(x.features), 1)
+    scores = torch.from_numpy(network.types(x.features)).log_softmax(1).numpy()
     return membership_update(scores, network.card.classes(x.labels), kappa)
 
 

@@ -55,7 +55,7 @@ def test_skipping_detection_only_resizes(aligned, faces):
     image = Image.open(BytesIO(data))
     digest = hashlib.sha256(image.tobytes()).hexdigest()[:32]
     (crop,) = align([(data, aligned)], AlignSettings(faces=faces, size=64))
-    assert crop == (Status.OK, "", digest, encode_crop(resize(image, 64)))
+    assert crop[:4] == (Status.OK, "", digest, encode_crop(resize(image, 64)))
 
 
 def test_skipping_detection_does_not_import_torch():
@@ -155,7 +155,11 @@ def test_files_are_read_as_needed_and_torch_keeps_its_threads():
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_turned_photo_gives_the_upright_crop(face, degrees):
     expected = crop_of(saved(face))._replace(reason=TURN_NOTES[degrees])
-    assert crop_of(saved(face.rotate(degrees, expand=True))) == expected
+    found = crop_of(saved(face.rotate(degrees, expand=True)))
+    assert found[:4] == expected[:4]
+    mask = Image.new("L", face.size)
+    mask.paste(255, expected.box)
+    assert found.box == pytest.approx(mask.rotate(degrees, expand=True).getbbox(), abs=1)
 
 
 @pytest.mark.parametrize(
