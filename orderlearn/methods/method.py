@@ -97,7 +97,12 @@ class Method(nn.Module):
     def label_fields(labels: np.ndarray) -> dict[str, Any]:
         """Return the fields of a card that follow from its labels, and reset their calibration."""
         facts = {"ranks": tuple(ranks_of(labels)), "levels": levels_of(labels)}
-        return facts | {"median": float(np.median(labels)), "radii": (), "grading": None}
+        return facts | {
+            "median": float(np.median(labels)),
+            "radii": (),
+            "grading": None,
+            "line": None,
+        }
 
     @classmethod
     def from_card(cls, card: Card) -> "Method":

@@ -12,6 +12,7 @@ from orderlearn.core.settings import Settings
 from orderlearn.data.faces.settings import AlignSettings
 from orderlearn.encoders.settings import EncoderSettings
 from orderlearn.order.grading import MOST_GRADES, Grading
+from orderlearn.order.median_line import MedianLine
 from orderlearn.order.ranks import look_like_ages, nearest_rank
 
 FORMAT = 3
@@ -55,6 +56,7 @@ class Card(Settings):
     levels: tuple[float, ...] = ()  # The training labels, if they are a few grades.
     balanced: bool = False  # All grades weigh alike, however rare.
     grading: Grading | None = None
+    line: MedianLine | None = None  # It calibrates a ridge whose labels are not grades.
     has_scale: bool = True  # Comparisons alone give scores, but no scale of labels.
     median: float  # The median of the training labels.
     chains: tuple[str, ...]

@@ -47,6 +47,7 @@ class Estimator(nn.Module):
         self.ranks, self.levels = _floats(ranks), _floats(self.card.levels)
         self.intervals = _floats(np.array(ends).transpose(0, 2, 1).reshape(-1, 2))
         self.grading = _floats(self.card.grading.weights) if self.card.grading else None
+        self.line = _floats([line.knots, line.values]) if (line := self.card.line) else None
         self.rule = ComparisonRule(network) if isinstance(network, OrderNetwork) else None
 
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
@@ -56,7 +57,7 @@ class Estimator(nn.Module):
             if self.rule and (share := self.card.share):
                 own = _steps(self.rule(features)[2], self.levels if card.levels else self.ranks)
                 evidence = torch.lerp(evidence, own if card.levels else own.sum(1, True), share)
-            value = score = _label_at(evidence[:, 0], self.ranks)
+            value = score = _label_at(self._median(evidence[:, 0]), self.ranks)
         elif self.rule:
             value, doubt, score = self.rule(features)
         else:
@@ -72,6 +73,13 @@ class Estimator(nn.Module):
         place = (value[:, None] >= (self.ranks[:-1] + self.ranks[1:]) / 2).sum(1)
         ends = self.intervals[place * (DOUBTS + 1) + (doubt.clamp(0, 1) * DOUBTS).ceil().long()]
         return self.ranks[place], score, ends[:, 0], ends[:, 1]
+
+    def _median(self, means: Tensor) -> Tensor:
+        if self.line is None:
+            return means
+        knots, values = self.line[0], self.line[1]
+        beyond = means - means.maximum(knots[0]).minimum(knots[-1])
+        return values[0] + _steps(means, knots) @ values.diff() + beyond
 
 
 class ComparisonRule(nn.Module):

@@ -61,7 +61,8 @@ def test_predict_imports_no_slow_library_that_it_does_not_need(name, fruit, requ
 
 
 def with_a_share(model):
-    network = OrderAndRidge(model.card.with_changes(share=0.5))
+    line = {"knots": [20, 50, 80], "values": [10, 55, 85]}
+    network = OrderAndRidge(model.card.with_changes(share=0.5, line=line))
     network.load_state_dict(model._network.state_dict())
     return orderlearn.Model(network.eval())
 

@@ -11,6 +11,8 @@ DATA = {"features": "mine", "split": "mine"}
 # What `fit` chooses for five grades and this encoder, as the docs list it.
 TRAINING = {"min_steps": 300, "dropout": 0.3}
 REFERENCES = {"keep": 20, "per_class": 20}
+DEFAULT = {"features": "mine", "split": "whole", "method": "order_ridge"}
+DEFAULT |= {"scale": "arithmetic", "tau": 0, "references": REFERENCES}
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +22,10 @@ def project(tmp_path_factory):
         "collect": {"mine": {"folder": "my-data", "table": "labels.csv"}},
         "align": {"mine": {"size": 48}},
         "rectify": {},
-        "sample": {"mine": {"dataset": "mine", "validation": 0.2}},
+        "sample": {
+            "mine": {"dataset": "mine", "validation": 0.2},
+            "whole": {"dataset": "mine", "validation": 0},
+        },
         "embed": {"mine": {"dataset": "mine", "encoder": "small", "size": 48}},
         "pretrain": TRAINING | {"scale": "arithmetic", "tau": 0},
         "select_references": REFERENCES,
@@ -28,9 +33,9 @@ def project(tmp_path_factory):
         "cluster_chains": REFERENCES,
         "clusterings": {"two": DATA | {"init": "order", "chains": 2}},
         "baseline": TRAINING,
-        "baselines": {"mv": DATA.copy()},
+        "baselines": {"mv": DATA.copy(), "default": DEFAULT},
         "evaluate": {"per_class": 20},
-        "runs": {name: {"study": "a", "model": name} for name in ("order", "two", "mv")},
+        "runs": {name: {"study": "a", "model": name} for name in ("order", "two", "mv", "default")},
     }
     project = new_project(tmp_path_factory.mktemp("agree"), params)
     (project / "my-data").mkdir()
@@ -46,7 +51,13 @@ def project(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("run", "options"), [("order", {}), ("two", {"chains": 2}), ("mv", {"method": "mv"})]
+    ("run", "options"),
+    [
+        ("default", {}),
+        ("order", {"method": "order"}),
+        ("two", {"chains": 2}),
+        ("mv", {"method": "mv"}),
+    ],
 )
 def test_both_give_the_same_model(project, tmp_path, run, options):
     table, staged = project / "my-data/labels.csv", project / "models/demo" / run

@@ -12,7 +12,8 @@ from orderlearn.methods.ridge.regressor import Fitted, Regressor, fit_ridge
 from orderlearn.models.card import Card
 from orderlearn.models.outcomes import CrossValidated, Outcomes
 from orderlearn.order.grading import Grading, cross_fitted
-from orderlearn.order.ranks import label_at, nearest_rank
+from orderlearn.order.median_line import MedianLine, held_out_medians
+from orderlearn.order.ranks import label_at, nearest_rank, place_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.inputs import Inputs
 from orderlearn.training.settings import MethodSettings
@@ -56,34 +57,45 @@ def ridge_fields(fitted: Fitted) -> dict[str, Any]:
     return {"centres": len(fitted.regressor.centres), "curve": fitted.curve}
 
 
-def outcomes_of(
-    card: Card, outputs: np.ndarray, probabilities: np.ndarray | None = None
-) -> Outcomes:
-    """Turn the ridge's outputs into scores and, for grades, probabilities."""
-    if probabilities is None:
-        probabilities = card.grading(outputs) if card.grading else np.zeros(0)
-    scores = probabilities @ card.levels if card.levels else label_at(outputs[:, 0], card.ranks)
-    types = np.zeros((len(scores), 1))
-    return Outcomes(scores[:, None], types, scores=scores, probabilities=probabilities)
+def outcomes_of(card: Card, outputs: np.ndarray) -> Outcomes:
+    """Calibrate the ridge's outputs."""
+    if card.grading:
+        return _of_probabilities(card, card.grading(outputs))
+    return _of_places(card, card.line(outputs[:, 0]) if card.line else outputs[:, 0])
 
 
-def held_out_outcomes(
+def calibrated(
     card: Card, outputs: np.ndarray, labels: np.ndarray, subjects: np.ndarray
-) -> Outcomes:
-    if not card.levels:
-        return outcomes_of(card, outputs)
-    places = nearest_rank(labels, np.array(card.levels))
-    return outcomes_of(card, outputs, cross_fitted(outputs, places, subjects, card.balanced))
+) -> tuple[Card, Outcomes]:
+    """Fit a calibration to held-out outputs. Their outcomes come from one that did not see them."""
+    if card.levels:
+        places = nearest_rank(labels, np.array(card.levels))
+        card = card.with_changes(grading=Grading.fit(outputs, places, card.balanced))
+        return card, _of_probabilities(card, cross_fitted(outputs, places, subjects, card.balanced))
+    means, places = outputs[:, 0], place_of(labels, card.ranks)
+    if (medians := held_out_medians(means, places, subjects)) is None:
+        return card, _of_places(card, means)
+    return card.with_changes(line=MedianLine.fit(means, places)), _of_places(card, medians)
 
 
 def calibrate_on(
     model: Method, examples: Examples, outputs: np.ndarray, subjects: np.ndarray
 ) -> None:
-    """Give the model its grading and its cross-validation, from the outputs that are not NaN."""
-    card, known = model.card, ~np.isnan(outputs[:, 0])
-    outputs, labels = outputs[known], examples.labels[known]
-    found = held_out_outcomes(card, outputs, labels, subjects[known])
+    """Give the model its calibration and cross-validation, from the outputs that are not NaN."""
+    known = ~np.isnan(outputs[:, 0])
+    model.card, found = calibrated(
+        model.card, outputs[known], examples.labels[known], subjects[known]
+    )
     model.cross_validated = CrossValidated(examples.rows[known], found)
-    if card.levels:
-        grading = Grading.fit(outputs, nearest_rank(labels, np.array(card.levels)), card.balanced)
-        model.card = card.with_changes(grading=grading)
+
+
+def _of_probabilities(card: Card, probabilities: np.ndarray) -> Outcomes:
+    return _of_scores(probabilities @ card.levels)._replace(probabilities=probabilities)
+
+
+def _of_places(card: Card, places: np.ndarray) -> Outcomes:
+    return _of_scores(label_at(places, card.ranks))
+
+
+def _of_scores(scores: np.ndarray) -> Outcomes:
+    return Outcomes(scores[:, None], np.zeros((len(scores), 1)), scores=scores)

@@ -21,7 +21,7 @@ from orderlearn.methods.ridge.method import (
     NEEDS_FEATURES,
     RidgeSettings,
     calibrate_on,
-    held_out_outcomes,
+    calibrated,
     outcomes_of,
     ridge_fields,
 )
@@ -101,7 +101,7 @@ class OrderAndRidge(OrderLearning):
 
     def without_ridge(self) -> OrderNetwork:
         card = self.card.with_changes(method="order", label=OrderLearning.label, centres=0, share=0)
-        network = OrderLearning(card.with_changes(grading=None, curve=()))
+        network = OrderLearning(card.with_changes(grading=None, line=None, curve=()))
         network.load_state_dict(self.state_dict(), strict=False)
         network.seen, network.own_encoder = self.seen, self.own_encoder
         return network.to(device()).eval()
@@ -125,7 +125,7 @@ def _best_share(
     """Return the comparator's best share, if it beats the ridge alone by two standard errors."""
 
     def errors(share: float) -> np.ndarray:
-        found = held_out_outcomes(card, (1 - share) * ridge + share * own, labels, subjects)
+        _, found = calibrated(card, (1 - share) * ridge + share * own, labels, subjects)
         if card.levels:
             return np.abs(np.array(card.levels)[median_grade(found.probabilities)[0]] - labels)
         return np.abs(found.scores - labels)
