@@ -81,7 +81,8 @@ def _read_json(path: Path) -> dict[str, object]:
 def _check(new: Aggregates, plan: Plan) -> None:
     if synthetic := [name for name, record in new.runs.items() if record.synthetic]:
         raise UserError(f"Synthetic results are not published: {some(synthetic)}")
-    paths = [entry.encoder for entry in plan.sections.embed.values()]
+    paths = [own.encoder for entry in plan.sections.embed.values() for own in entry.members]
+    paths += [entry.student for entry in plan.sections.distil.values()]
     paths += [str(p) for own in plan.sections.collect.values() for p in (own.folder, own.table)]
     if local := [path for path in paths if Path(path).is_absolute()]:
         raise UserError(f"This path would be published: {some(local)}. Make it relative.")
