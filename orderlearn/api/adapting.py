@@ -55,7 +55,7 @@ def adapt_to_labels(
     network = network.without_ridge() if isinstance(network, OrderAndRidge) else network
     changed, found = adapted(network, dataset, labelled.grades)
     scores = {} if found.empty else {"validation": score(changed.card, found).summary}
-    changed.card = changed.card.with_changes(scores=scores)
+    changed.card = changed.card.with_scores(scores)
     if out is not None:
         changed.save(out)
     if scores:

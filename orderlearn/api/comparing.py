@@ -62,7 +62,7 @@ def fit_comparisons(pairs: Path, labelled: Labelled | None, chosen: FitOptions) 
         scores["validation"] = score(network.card, found).summary
     if outcomes:
         scores["test"] = score(network.card, predict_rows(network.card, outcomes, test)).summary
-    network.card = network.card.with_changes(scores=scores)
+    network.card = network.card.with_scores(scores)
     return Model(network, reader)
 
 

@@ -85,7 +85,7 @@ def distil(
             student.card, predict_rows(student.card, outcomes, held_out)
         )
         scores = {side: score(student.card, part).summary for side, part in found.groupby("side")}
-        student.card = student.card.with_changes(scores=scores)
+        student.card = student.card.with_scores(scores)
     if out is not None:
         student.save(out)
     _compare_errors(teacher, student, dataset, held_out)
@@ -100,8 +100,8 @@ def _listed(card: Card, paths: Paths, chosen: DistilOptions) -> pd.DataFrame:
     named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     files, parts = expand(named, chosen), []
     for source in named:
-        grades = {entry.name for entry in source.glob("*/")} & {*map(card.grade_name, card.levels)}
-        if grades or (is_table(source) and not holds_comparisons(source, chosen)):
+        has_classes = any(source.glob("*/")) or any(map(is_table, source.glob("*")))
+        if has_classes or (is_table(source) and not holds_comparisons(source, chosen)):
             try:
                 parts.append(read_for(card, source, chosen).rows)
             except UserError as error:
@@ -144,7 +144,8 @@ def _compare_errors(teacher: Method, student: Method, dataset: Dataset, rows: pd
             fresh = part[~part["seen"]]
             outcomes = teacher.outcomes(dataset.inputs, fresh["row"].to_numpy())
             scores = score(teacher.card, predict_rows(teacher.card, outcomes, fresh)).summary
-            note(describe(f"The model, on the {side} images that it has not seen", scores))
+            which = "that it has not seen" if teacher.seen.fingerprints else "(it may know them)"
+            note(describe(f"The model, on the {side} images {which}", scores))
         elif scores := teacher.card.scores.get("validation", {}):
             note(describe("The model has seen these images. Its own validation", scores))
         note(describe(f"Distilled, on the {side} images", student.card.scores[side]))

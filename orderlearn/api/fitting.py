@@ -112,7 +112,7 @@ def _fit_labels(labelled: Labelled, chosen: FitOptions) -> tuple[Model, Report]:
 
     sides = [side for side in ("validation", "test") if (found["side"] == side).any()]
     results = {side: score(card, found[found["side"] == side]) for side in sides}
-    fitted.card = card.with_changes(scores={side: results[side].summary for side in sides})
+    fitted.card = card.with_scores({side: results[side].summary for side in sides})
     skipped = pd.concat([labelled.skipped, unusable(dataset.rows)])
     return Model(fitted, reader), Report(results[sides[-1]], found, dataset.crops, skipped)
 

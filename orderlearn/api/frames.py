@@ -26,30 +26,31 @@ def as_file(labels: Labels | None, options: dict[str, Any]) -> Iterator[tuple[An
     if not isinstance(labels, pd.DataFrame):
         yield None if labels is None else Path(labels), options
         return
-    frame = labels.reset_index() if any(labels.index.names) else labels
+    named = [name for name in labels.index.names if name and name not in labels.columns]
+    frame = labels.reset_index(named) if named else labels
     with TemporaryDirectory() as scratch:
         file = Path(scratch, f"{NAME}.parquet")
         columns = [
-            _texts(cells, file.parent / str(n)) for n, (_, cells) in enumerate(frame.items())
+            _texts(cells, Path(scratch, str(n))) for n, (_, cells) in enumerate(frame.items())
         ]
-        # Paths are relative to the working folder, unless the cells held the images themselves.
-        root = file.parent if any(file.parent.iterdir()) else options.get("images") or Path()
         pq.write_table(pa.table(columns, [str(name) for name in frame.columns]), file)
         try:
-            yield file, options | {"images": root}
+            yield file, options | {"images": options.get("images") or Path()}
         except UserError as error:
             raise UserError(error.message.replace(str(file), f"The {NAME}")) from None
 
 
 def _texts(cells: pd.Series, folder: Path) -> list[str]:
     """Return the cells as text. A cell with an image gives the name of a new file that holds it."""
+    if pd.api.types.is_float_dtype(cells):  # Through its text, a float32's 0.1 stays 0.1.
+        cells = cells.astype(str).astype(float)
     texts = []
     for number, cell in enumerate(cells.astype(object).where(cells.notna(), None), 1):
         if isinstance(cell, Pixels) and getattr(cell, "ndim", 2) > 1:
             folder.mkdir(exist_ok=True)
-            image, cell = InMemory(f"row {number}", cell), f"{folder.name}/row {number}.tif"
+            image, cell = InMemory(f"row {number}", cell), folder / f"row {number:07}.tif"
             try:
-                (folder.parent / cell).write_bytes(image.read_bytes())
+                cell.write_bytes(image.read_bytes())
             except OSError as error:
                 raise UserError(f"The image in {image} of the {NAME}: {cause(error)}") from None
         texts.append(cell_text(cell))

@@ -47,8 +47,8 @@ def as_labels(card: Card, estimate: float, low: float, high: float) -> list[floa
 
 
 def as_score(card: Card, score: float) -> float:
-    """Keep two more digits than an estimate has, so that few images tie."""
-    return round(float(score), _digits(card) + 2)
+    """Keep four more digits than an estimate has, so that few images tie."""
+    return round(float(score), _digits(card) + 4)
 
 
 def _digits(card: Card) -> int:

@@ -88,6 +88,8 @@ def predict_trial(
 def calibrate(card: C, predictions: pd.DataFrame) -> tuple[C, pd.DataFrame]:
     """Fit the intervals to the validation rows, and the grading too if the model has none yet."""
     held = (predictions["side"] == "validation").to_numpy()
+    if held.sum() < FEWEST:  # Any cross-validated rows make up for them.
+        held = (predictions["side"] != "test").to_numpy()
     if card.levels and not card.grading and held.sum() >= FEWEST:
         card, predictions = _with_grading(card, predictions, held)
     validation = predictions[held]
@@ -100,7 +102,7 @@ def calibrate(card: C, predictions: pd.DataFrame) -> tuple[C, pd.DataFrame]:
 def _with_grading(card: C, predictions: pd.DataFrame, held: np.ndarray) -> tuple[C, pd.DataFrame]:
     found, validation = evidence(card, predictions), predictions[held]
     places = nearest_rank(validation["label"].to_numpy(), np.array(card.levels))
-    grading = Grading.fit(found[held], places, card.balanced)
+    grading = Grading.fit(found[held], places, people(validation), card.balanced)
     p = grading(found)
     p[held] = cross_fitted(found[held], places, people(validation), card.balanced)
     card = card.with_changes(grading=grading)

@@ -1,6 +1,7 @@
 """A model's card, which holds everything but its weights and is saved as model.json."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -84,6 +85,14 @@ class Card(Settings):
 
     def grade_name(self, label: float) -> str:
         return self.grades[int(label)] if self.grades else f"{label:z.15g}"
+
+    def with_scores(self, scores: Mapping[str, Mapping[str, Any]]) -> Self:
+        """Keep these metrics, but not those by group: a group's name may be a person's."""
+        kept = {
+            side: {**found, "by_group": []} if "by_group" in found else found
+            for side, found in scores.items()
+        }
+        return self.with_changes(scores=kept)
 
     def classes(self, labels: np.ndarray) -> np.ndarray:
         """Return each label's index among the ranks."""

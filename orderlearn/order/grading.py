@@ -15,6 +15,10 @@ MOST_GRADES = 12
 FOLDS = 10
 # The priors' standard deviations: of the slope that all grades share, and of each other weight.
 SLOPE, DEPARTURE = 10, 2
+LEAST_SLOPE = 4
+# With fewer subjects than MANY, only the shared slope and the biases are fitted, and with at most
+# FEW, only the slope.
+FEW, MANY = 20, 100
 
 
 def levels_of(labels: np.ndarray) -> tuple[float, ...]:
@@ -57,7 +61,9 @@ class Grading(Settings):
         return softmax(_design(evidence) @ np.array(self.weights))
 
     @classmethod
-    def fit(cls, evidence: np.ndarray, places: np.ndarray, balanced: bool) -> Self:
+    def fit(
+        cls, evidence: np.ndarray, places: np.ndarray, subjects: np.ndarray, balanced: bool
+    ) -> Self:
         """Fit to held-out evidence. With `balanced`, each grade weighs as much as any other.
 
         The weights are drawn toward the adjacent-category model, in which the evidence for "above
@@ -80,7 +86,14 @@ class Grading(Settings):
             value = precisions @ values**2 / 2 - (shares * truth * np.log(p + 1e-300)).sum()
             return value, np.r_[(slopes * adjacent).sum(), slopes.ravel()] + precisions * values
 
-        best = minimize(loss, np.zeros(len(precisions)), jac=True, method="L-BFGS-B").x
+        # Leaving out one of few subjects moves the others' mean away from its label. A free fit
+        # would learn from this that the evidence runs the wrong way.
+        bounds = np.tile([-np.inf, np.inf], (len(precisions), 1))
+        if len(set(subjects)) < MANY:
+            bounds[0, 0], bounds[1:-count] = LEAST_SLOPE, 0
+        if len(set(subjects)) <= FEW:
+            bounds[-count:] = 0
+        best = minimize(loss, np.zeros(len(precisions)), jac=True, bounds=bounds).x
         return cls(weights=weights_of(best).round(4).tolist())
 
 
@@ -92,7 +105,8 @@ def cross_fitted(
     found = np.empty((len(places), evidence.shape[1] + 1))
     for own in folds == np.unique(folds)[:, None]:
         others = own if own.all() else ~own
-        found[own] = Grading.fit(evidence[others], places[others], balanced)(evidence[own])
+        grading = Grading.fit(evidence[others], places[others], subjects[others], balanced)
+        found[own] = grading(evidence[own])
     return found
 
 

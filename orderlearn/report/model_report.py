@@ -95,7 +95,6 @@ def _headline(result: Result, record: Record) -> Table:
     ]
     rows: list[list[Cell]] = [
         ["Images", measure(record, "n", 0)],
-        ["Of those, unfamiliar", Number(record.summary.get("unfamiliar", 0), 0)],
         ["MAE", mae(record)],
         ["MAE of guessing the median", measure(record, "median_mae")],
         ["CS (%)", cs(record)],
@@ -105,6 +104,8 @@ def _headline(result: Result, record: Record) -> Table:
         ["Labels inside their estimate's interval (%)", measure(record, "coverage", 1)],
         ["Mean width of that interval", width],
     ]
+    if "unfamiliar" in record.summary:
+        rows.insert(1, ["Of those, unfamiliar", measure(record, "unfamiliar", 0)])
     aim = (
         f"Each estimate's interval aims to hold {COVERAGE:.0%} of the labels, on images like those "
         "that calibrated it."

@@ -20,7 +20,11 @@ LISTED, SHOWN, REFERENCES = 20, 8, 2
 def by_suspicion(card: Card, predictions: pd.DataFrame) -> pd.DataFrame:
     """Sort the rows by `suspicion`: how many grades or ranks the label is expected to be off."""
     scale = card.levels or card.ranks
-    labels = place_of(predictions["label"].to_numpy(), scale)
+    given = predictions["label"].to_numpy()
+    # A label beyond the model's ranks is off by that much more.
+    labels = (
+        place_of(given, scale) + (given - given.clip(scale[0], scale[-1])) / np.diff(scale).mean()
+    )
     off = np.abs(place_of(predictions["score"].to_numpy(), scale) - labels)
     if card.grading:
         p = predictions[card.probability_columns].to_numpy()

@@ -63,7 +63,7 @@ class Estimator(nn.Module):
         else:
             assert isinstance(self.network, Dex)
             places = self.network.predict(self.network.extractor(features)).float()
-            value = score = _label_at(places, self.ranks)
+            value = score = _label_at(places.clamp(0, len(card.ranks) - 1), self.ranks)
         if self.grading is not None and (card.centres or card.balanced):
             evidence = evidence if card.centres else _steps(score, self.levels)
             p = ((evidence - 0.5) @ self.grading[:-1] + self.grading[-1]).softmax(1)

@@ -29,6 +29,20 @@ def test_each_grade_has_a_probability(fruit, unseen, tmp_path, method):
     assert (p[:-1].idxmax(axis=1).str[2:] == found["estimate"][:-1]).mean() > 0.9
 
 
+@pytest.mark.parametrize(
+    ("grades", "each", "subjects"), [(2, 5, False), (2, 15, True), (3, 8, True)]
+)
+def test_few_images_or_subjects_never_turn_the_order_round(
+    fruit, unseen, tmp_path, grades, each, subjects
+):
+    rows = pd.read_csv(fruit_table(fruit, tmp_path / "t.csv")).query(f"1 <= label <= {grades}")
+    rows = rows.groupby("label").head(each)
+    model = orderlearn.fit(rows.assign(subject=rows["label"]) if subjects else rows, **RIDGE)
+    fresh = pd.read_csv(fruit_table(unseen, tmp_path / "u.csv")).query(f"1 <= label <= {grades}")
+    found = model.predict(fresh["image"], keep_unfamiliar=True)
+    assert (found["estimate"].to_numpy() == fresh["label"]).mean() > 0.7
+
+
 def test_many_labels_have_no_probabilities_and_cannot_be_balanced(faces, aged):
     assert not aged.predict(faces.with_name("0.jpg")).filter(like="p_").size
     assert "accuracy" not in aged.scores["validation"]
@@ -58,6 +72,9 @@ def test_the_report_puts_wrong_labels_first(fruit, tmp_path):
     first = pd.read_csv(tmp_path / "report/suspects.csv")["image"][:15]
     assert rows["image"][wrong].isin(first).mean() >= 0.8
     assert (tmp_path / "report/pictures/suspects.png").exists()
+    rows.loc[0, "label"] = 7
+    orderlearn.fit(rows.assign(split=["test"] + ["train"] * 149), report=tmp_path / "2", **RIDGE)
+    assert pd.read_csv(tmp_path / "2/suspects.csv")["label"][0] == 7
     with pytest.raises(UserError, match="not empty"):
         orderlearn.fit(rows, report=tmp_path / "report", **RIDGE)
 
@@ -131,6 +148,9 @@ def test_a_data_frame_gives_what_its_file_gives(fruit, tmp_path, monkeypatch):
     images = [np.asarray(Image.open(path)) for path in paths]
     model = orderlearn.fit(pd.DataFrame({"image": images, "label": rows["label"]}), **RIDGE)
     assert model.scores["validation"]["n"] == 150
+    odd = rows.assign(image=paths, key=b"k", label=np.float32(rows["label"] / 10), group="Dr Roe")
+    model = orderlearn.fit(odd.set_index("image", drop=False), **RIDGE)
+    assert "p_0.1" in model.card.probability_columns and "Roe" not in model.card.text()
     with pytest.raises(UserError, match="The DataFrame: "):
         orderlearn.fit(rows[["label"]], **RIDGE)
 

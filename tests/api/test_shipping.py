@@ -39,6 +39,13 @@ def test_a_distilled_model_is_an_ordinary_one_with_fresh_intervals(distilled, un
     assert orderlearn.load(tmp_path / "adapted").predict(ripe)["estimate"][0] in GRADES[2:]
 
 
+def test_a_test_folder_is_scored_and_not_imitated(graded, fruit, unseen, tmp_path):
+    shutil.copytree(fruit, tmp_path / "train")
+    shutil.copytree(unseen, tmp_path / "test")
+    scores = orderlearn.load(graded).distil(tmp_path, **STUDENT | {"epochs": 5}).scores
+    assert scores["test"]["n"] == 40
+
+
 def test_without_labels_the_intervals_claim_nothing(graded, fruit, unseen, tmp_path, capsys):
     for file in [*fruit.rglob("*.jpg")][::3]:
         shutil.copy(file, tmp_path)

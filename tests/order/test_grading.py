@@ -16,7 +16,7 @@ def noisy(count, shares, seed=0):
 
 def test_probabilities_are_calibrated_on_new_images_and_a_rare_grade_gets_predicted():
     shares = [0.45, 0.3, 0.15, 0.07, 0.03]
-    grading = Grading.fit(*noisy(600, shares)[::-1], balanced=False)
+    grading = Grading.fit(*noisy(600, shares)[::-1], np.arange(600), balanced=False)
     places, evidence = noisy(4000, shares, seed=1)
     p = grading(evidence)
     assert calibration_error(p.max(1), p.argmax(1) == places) < 0.04

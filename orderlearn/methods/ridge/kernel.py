@@ -14,6 +14,7 @@ from torch import Tensor
 
 SAMPLE = 700  # So many images are enough to choose the kernel.
 LEAST_NOISE = 1e-3
+FEW = 20  # So few subjects cannot tell the noise from the signal.
 
 
 class Kernel(NamedTuple):
@@ -58,7 +59,8 @@ def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects:
         value.backward()
         return value
 
-    optimiser.step(loss)
+    if len(subjects.unique()) > FEW:
+        optimiser.step(loss)
     return Kernel(*(part.detach() for part in kernel()))
 
 

@@ -70,7 +70,7 @@ def calibrated(
     """Fit a calibration to held-out outputs. Their outcomes come from one that did not see them."""
     if card.levels:
         places = nearest_rank(labels, np.array(card.levels))
-        card = card.with_changes(grading=Grading.fit(outputs, places, card.balanced))
+        card = card.with_changes(grading=Grading.fit(outputs, places, subjects, card.balanced))
         return card, _of_probabilities(card, cross_fitted(outputs, places, subjects, card.balanced))
     means, places = outputs[:, 0], place_of(labels, card.ranks)
     if (medians := held_out_medians(means, places, subjects)) is None:
