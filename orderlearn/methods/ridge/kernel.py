@@ -14,7 +14,7 @@ from torch import Tensor
 
 SAMPLE = 700  # So many images are enough to choose the kernel.
 LEAST_NOISE = 1e-3
-FEW = 20  # So few subjects cannot tell the noise from the signal.
+FEW = 20  # So few subjects cannot tell the noise from the signal, and get a usual kernel.
 
 
 class Kernel(NamedTuple):
@@ -34,6 +34,8 @@ def half_squared_distances(x: Tensor, y: Tensor) -> Tensor:
 
 def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects: Tensor) -> Kernel:
     """Maximise the marginal likelihood, which so chooses the depths and poolings that matter."""
+    if len(subjects.unique()) <= FEW:
+        return Kernel(torch.full([len(parts)], 0.4 / len(parts)), torch.tensor([0.02, 0]))
     x, targets, subjects = x[:SAMPLE], targets[:SAMPLE], subjects[:SAMPLE]
     targets, split = targets - targets.mean(0), x.split(list(parts), 1)
     distances = torch.stack([half_squared_distances(z, z) / z.shape[1] for z in split], -1)
@@ -59,8 +61,7 @@ def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects:
         value.backward()
         return value
 
-    if len(subjects.unique()) > FEW:
-        optimiser.step(loss)
+    optimiser.step(loss)
     return Kernel(*(part.detach() for part in kernel()))
 
 
