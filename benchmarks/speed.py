@@ -70,7 +70,7 @@ def record(name: str, found: dict[str, float]) -> None:
     """Replace one entry of the results, and its machine."""
     if "peer" in found:
         found = {"ratio": found["peer"] / found["ours"], **found, "unit": "seconds"}
-    rounded = {key: round(v, 4) if isinstance(v, float) else v for key, v in found.items()}
+    rounded = {key: round(float(v), 4) if isinstance(v, float) else v for key, v in found.items()}
     click.echo(f"{name}: {rounded}")
     machines = OUT.with_name("benchmarks_hardware.json")
     for path, entry in {OUT: rounded, machines: describe_machine()}.items():

@@ -1,5 +1,6 @@
 """Encoders from timm."""
 
+import logging
 from pathlib import Path
 
 import timm
@@ -21,6 +22,7 @@ class TimmEncoder(Encoder):
         config = _config(settings.encoder)
         super().__init__(config.mean, config.std)
         self.settings, weights = settings, fetch_weights(settings.encoder, settings.revision)
+        logging.getLogger("timm").setLevel(logging.ERROR)  # It would list the unused classifier.
         # `custom_load` is for the authors' original files, and the Hub has converted ones.
         source = {"file": str(weights), "custom_load": False} if weights else None
         self.network = timm.create_model(

@@ -15,7 +15,8 @@ def graph_of(
     network: nn.Module, example: Tensor, name: str, outputs: Sequence[str]
 ) -> onnx.ModelProto:
     """`name` is the input's. The example needs a batch of two or more, or its size is kept."""
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for library in ("torch.onnx", "onnxscript"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # They are about torch's own internals.
         program = torch.onnx.export(
             network.cpu().eval(),
