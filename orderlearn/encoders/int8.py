@@ -10,6 +10,7 @@ from orderlearn.core.hardware import largest_int8_input
 from orderlearn.encoders import onednn
 
 MAX_ERROR = 0.08  # The limit on a layer's error, relative to its output's spread over the tokens.
+DEEP = 6  # A network with so many blocks gains little from rounding its first.
 
 
 class Int8Linear(nn.Module):
@@ -60,7 +61,11 @@ def rounded_layers(network: nn.Module, probe: Tensor) -> dict[str, Tensor]:
             found.update(zip(_keys(names[linear]), layer, strict=True))
 
     lists = [module for module in names if isinstance(module, nn.ModuleList)]
-    linears = {inner for blocks in lists for inner in blocks.modules() if type(inner) is nn.Linear}
+    # The first block's errors grow through all the others. With 7-bit inputs, they would be half of
+    # a deep network's whole error.
+    coarse = largest_int8_input() < 255
+    blocks = [block for own in lists for block in list(own)[int(coarse and len(own) >= DEEP) :]]
+    linears = {inner for block in blocks for inner in block.modules() if type(inner) is nn.Linear}
     with ExitStack() as hooks:
         for linear in linears:
             hooks.enter_context(linear.register_forward_hook(try_rounding))
