@@ -56,7 +56,9 @@ def main(names: tuple[str, ...], images: int, work: Path | None) -> None:
             "embed": lambda: embed.compare(test[:images]),
             "embed_avx2": lambda: embed.compare_on_avx2(test[:images]),
             "busy_core": lambda: busy_core.compare(test),
-            "predict_distilled": lambda: shipping.predict_distilled(test, models()["distilled"]),
+            "predict_distilled": lambda: shipping.predict_distilled(
+                test[:1000], models()["distilled"]
+            ),
             "cold_predict": lambda: shipping.cold_predict(test, models()),
             "export_gaps": lambda: shipping.export_gaps(test, models()),
         }

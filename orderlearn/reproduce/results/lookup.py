@@ -22,6 +22,7 @@ from orderlearn.reproduce.results.aggregates import Aggregates
 from orderlearn.reproduce.results.run_record import RunRecord
 from orderlearn.reproduce.results.settings import names_in_tables
 
+OUTDATED = "were measured with earlier params."
 SCORES = ("MAE", "CS (%)")
 BESIDE = under(["Ours", "Published"], SCORES)
 
@@ -177,7 +178,7 @@ class Lookup:
     def _outdated(self, names: Collection[str]) -> list[str]:
         old = [name for name in names if self.resolve(name) in self.outdated]
         which = "All our runs here" if len(old) == len(names) else f"The runs {', '.join(old)}"
-        return [f"{which} were measured with earlier params."] if old else []
+        return [f"{which} {OUTDATED}"] if old else []
 
     def _stand_ins(self, names: Iterable[str]) -> list[str]:
         swaps = [f"{self.resolve(name)} for {name}" for name in names if self.resolve(name) != name]

@@ -9,7 +9,7 @@ from orderlearn.render.table import Cell, Number, Table, under
 from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import INTERVALS
 from orderlearn.reproduce.results import paper, supplement
-from orderlearn.reproduce.results.lookup import Lookup, Row, published
+from orderlearn.reproduce.results.lookup import OUTDATED, Lookup, Row, published
 from orderlearn.reproduce.sections.language_tables import ablation_settings
 from orderlearn.reproduce.sections.sweeps import RULES
 
@@ -112,9 +112,11 @@ def tally(table: Table) -> Table:
         "Claim",
         *under(["Paired comparisons in which it"], ["Holds", "Fails", "Is undecided"]),
     ]
-    return Table(
-        "claims_tally", "The papers' claims, on our data.", columns, rows, (), table.synthetic
+    title, notes = (
+        "The papers' claims, on our data.",
+        [n for n in table.notes if n.endswith(OUTDATED)],
     )
+    return Table("claims_tally", title, columns, rows, notes, table.synthetic)
 
 
 def seeds_table(runs: Lookup) -> Iterator[Table]:

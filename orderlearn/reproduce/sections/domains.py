@@ -1,7 +1,9 @@
 """`fit`'s default on images other than faces, beside its control and the published figures."""
 
+from dataclasses import replace
+
 from orderlearn.render.table import Cell, Number, Table
-from orderlearn.report.scores import INTERVALS
+from orderlearn.report.scores import INTERVALS, mae
 from orderlearn.reproduce.results.lookup import Lookup, Ours, Row, published
 from orderlearn.reproduce.results.run_record import RunRecord
 
@@ -36,7 +38,7 @@ def domains(runs: Lookup) -> Table:
         for method, run in planned.items():
             agreement = cell(run, "accuracy", 1, 100), cell(run, "qwk", 3), cell(run, "pearson", 3)
             trust = cell(run, "calibration_error", 3), cell(run, "coverage", 1)
-            rows.append([name, method, Ours(run), *agreement, *trust])
+            rows.append([name, method, Ours(run, _error), *agreement, *trust])
         if any(run in runs.found.runs for run in planned.values()):
             rows.append(
                 [
@@ -61,3 +63,7 @@ def domains(runs: Lookup) -> Table:
     return runs.table(
         "domains", "Leaves, solar cells and web pages.", columns, rows, SOURCES, INTERVALS
     )
+
+
+def _error(record: RunRecord) -> Cell:
+    return replace(mae(record), digits=3)
