@@ -4,6 +4,8 @@ preset: public
 download:
   utkface: {images: [utkface], lists: [utk_21_60]}
   fgnet: {images: [fgnet]}
+  coffee: {images: [coffee]}
+  elpv: {images: [elpv]}
   websites: {images: [websites]}
   websites_pairs: {images: [websites_pairs]}
 
@@ -12,7 +14,9 @@ collect: {}
 align:
   utkface: {faces: true, size: 224}
   fgnet: {faces: true, size: 224}
-  websites: {faces: false, size: 224}
+  coffee: {faces: false, size: 448}
+  elpv: {faces: false, size: 448}
+  websites: {faces: false, size: 448}
   websites_pairs: {faces: false, size: 224}
 
 rectify:
@@ -24,7 +28,10 @@ sample:
   utk_all: {dataset: utkface, published: utk_21_60, extend: true}
   balanced: {dataset: utkface, published: utk_21_60, extend: true, labels: [15, 80], balanced: true}
   fgnet: {dataset: fgnet, folds: subject, validation: 0}
-  websites: {dataset: websites, validation: 0.2}
+  coffee: {dataset: coffee}
+  elpv: {dataset: elpv, validation: 0}
+  websites: {dataset: websites, validation: 0}
+  websites_held_out: {dataset: websites, validation: 0.2}
   websites_pairs: {dataset: websites_pairs, folds: 10, validation: 0}
   shots_1: {dataset: utkface, published: utk_21_60, shots: 1}
   shots_2: {dataset: utkface, published: utk_21_60, shots: 2}
@@ -44,7 +51,13 @@ sample:
 embed:
   utkface: {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, degrade_every: 8}
   fgnet: {dataset: fgnet, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
-  websites: {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
+  coffee: {dataset: coffee, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
+  elpv: {dataset: elpv, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
+  websites: {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true}
+  coffee_best: {dataset: coffee, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
+  elpv_best: {dataset: elpv, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
+  websites_best: {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
+  utkface_best: {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, beside: [{encoder: google/siglip2-large-patch16-256, size: 256, int8: true}]}
   websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   resnet: {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 48, margin: 6, depths: 1, trained: true}
   vgg16_frozen: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
@@ -98,7 +111,7 @@ comparators:
   shots_16: {features: utkface, split: shots_16, seeds: 1, min_steps: 300}
   shots_32: {features: utkface, split: shots_32, seeds: 1, min_steps: 300}
   shots_64: {features: utkface, split: shots_64, seeds: 1, min_steps: 300}
-  websites: {features: websites, split: websites, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
+  websites_order: {features: websites, split: websites_held_out, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
   resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, references: {rounds: 1}}
   resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, references: {rounds: 1}, chains: gender}
 
@@ -156,7 +169,18 @@ baselines:
   utk_21_60_gol: {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 0.0003, epochs: 6}
   utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 0.0003, dropout: 0.3}
   utk_21_60_drc_orid: {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 0.0003, dropout: 0.3, epochs: 6}
-  websites_reg_net: {features: websites, split: websites, method: reg_net, lr: 0.0003, dropout: 0.3}
+  websites_reg_net: {features: websites, split: websites_held_out, method: reg_net, lr: 0.0003, dropout: 0.3}
+  utk_21_60_ridge: {features: utkface, split: utk_21_60, seeds: 1, method: ridge, most: 12000}
+  coffee: {features: coffee, split: coffee, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  elpv: {features: elpv, split: elpv, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  coffee_best: {features: coffee_best, split: coffee, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  elpv_best: {features: elpv_best, split: elpv, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
+  websites: {features: websites, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
+  websites_best: {features: websites_best, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
+  utk_21_60_best: {features: utkface_best, split: utk_21_60, seeds: 1, method: order_ridge, epochs: 6, lr: 0.0003, dropout: 0.3, most: 12000}
+  coffee_ridge: {features: coffee, split: coffee, method: ridge}
+  elpv_ridge: {features: elpv, split: elpv, method: ridge}
+  websites_ridge: {features: websites, split: websites, method: ridge}
   websites_pairs: {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
   resnet_mv_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, epochs: 7}
   shots_1_mv: {features: utkface, split: shots_1, seeds: 1}
@@ -236,6 +260,9 @@ adapt:
   fgnet_prior: {init: utk_all, features: fgnet, split: fgnet, control: prior}
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
+distil:
+  utk_21_60_distilled: {init: utk_21_60, dataset: utkface, features: utkface, split: utk_21_60}
+
 evaluate:
   votes: soft
   two_step: false
@@ -293,9 +320,20 @@ runs:
   fgnet_balanced_15_69: {model: fgnet_balanced, study: fgnet, labels: [15, 69]}
   fgnet_mv: {model: fgnet_mv, study: fgnet}
   fgnet_mv_15_69: {model: fgnet_mv, study: fgnet, labels: [15, 69]}
-  websites: {model: websites, study: websites, tolerance: 0.5}
+  websites_order: {model: websites_order, study: websites, tolerance: 0.5}
   websites_reg_net: {model: websites_reg_net, study: websites, tolerance: 0.5}
+  coffee: {model: coffee, study: domains, tolerance: 1}
+  elpv: {model: elpv, study: domains, tolerance: 1}
+  coffee_ridge: {model: coffee_ridge, study: domains, tolerance: 1}
+  elpv_ridge: {model: elpv_ridge, study: domains, tolerance: 1}
+  websites: {model: websites, study: domains, tolerance: 0.5}
+  websites_ridge: {model: websites_ridge, study: domains, tolerance: 0.5}
   websites_pairs: {model: websites_pairs, study: domains, tolerance: 1}
+  coffee_best: {model: coffee_best, study: best, tolerance: 1}
+  elpv_best: {model: elpv_best, study: best, tolerance: 1}
+  websites_best: {model: websites_best, study: best, tolerance: 0.5}
+  utk_21_60_best: {model: utk_21_60_best, study: best}
+  utk_21_60_distilled: {model: utk_21_60_distilled, study: best}
   vgg16_frozen: {model: vgg16_frozen, study: vgg16}
   vgg16_trained: {model: vgg16_trained, study: vgg16}
   resnet_ch1: {model: resnet_ch1, study: resnet}
@@ -303,6 +341,7 @@ runs:
   resnet_unsupervised_ch2: {model: resnet_unsupervised_ch2, study: resnet}
   resnet_random_ch2: {model: resnet_random_ch2, study: resnet}
   resnet_mv_ch1: {model: resnet_mv_ch1, study: resnet}
+  utk_21_60_ridge: {model: utk_21_60_ridge, study: leaderboard}
   utk_21_60_dex: {model: utk_21_60_dex, study: leaderboard}
   utk_21_60_or_cnn: {model: utk_21_60_or_cnn, study: leaderboard}
   utk_21_60_mwr: {model: utk_21_60_mwr, study: leaderboard}
@@ -381,7 +420,7 @@ runs:
 report:
   supplement: utk_21_60
   headline: [utk_21_60, utk_21_60_mv, ch1, mv_ch1, fgnet_lopo, fgnet_lopo_15_69]
-  stand_ins: {geometric_10: ch1, aadb: websites, aadb_reg_net: websites_reg_net}
+  stand_ins: {geometric_10: ch1, aadb: websites_order, aadb_reg_net: websites_reg_net}
 
 sources:
   images:
@@ -393,6 +432,14 @@ sources:
       images: 1002
       url: https://yanweifu.github.io/FG_NET_data/FGNET.zip
       md5: 1206978cac3626321b84c22b24cc8d19
+    coffee:
+      images: 1685
+      url: https://github.com/esgario/lara2018/archive/a6c38b693094c2c4da4b82029fc8be7058506a16.tar.gz
+      contents_md5: 49fa57f3690bf0c8db39682103681eba
+    elpv:
+      images: 2624
+      package: elpv-dataset
+      contents_md5: 975fc678c60a0f1fa7613730eae0c44f
     websites:
       images: 398
       url: https://github.com/calista-ai/website-aesthetics-datasets/archive/b45fb864e819425f5dbf43023c7c2000484b8822.tar.gz
