@@ -131,3 +131,16 @@ def test_own_data_gets_a_report_and_a_new_label_leaves_the_images_as_they_were(t
     draw_face(30, "Male", "Asian", 0, 0).save(project / "my data/1.png")
     new_images, same_labels = recollected()
     assert new_images != images and same_labels == new_labels
+
+
+def test_the_pipeline_distils_a_model(tmp_path):
+    params = tiny_params()
+    data = {"dataset": "scenes", "features": "scenes", "split": "scenes"}
+    student = {"student": "small", "size": 32, "min_steps": 150, "lr": 3e-3}
+    params["distil"] = {"small": data | student | {"init": "mv"}}
+    params["runs"]["small"] = {"study": "b", "model": "small"}
+    run_in_process(project := new_project(tmp_path, params))
+    found = metrics(project, "demo")["small"]
+    assert found["mae"] < found["median_mae"] / 2
+    model = orderlearn.load(project / "models/demo/small")
+    assert model.predict(draw_scene(0.9, 0), keep_unfamiliar=True)["estimate"][0] > 0.6
