@@ -80,7 +80,7 @@ def test_a_checkpoint_of_other_work_is_not_resumed(project, change):
     if change == "data":
         set_param(project, "download", scenes={"draw": {"scenes": 120, "seed": 5}})
     if change == "code":
-        edit(project / "orderlearn/data/images/crops.py", "quality=95", "quality=90")
+        edit(project / "orderlearn/data/images/crops.py", "QUALITY = 95", "QUALITY = 90")
     done = command(project, "dvc", "repro", "align@scenes", PYTHONPATH="hook")
     assert len(drafts(done)) == 8
 
