@@ -145,6 +145,7 @@ stages:
       - reports/${preset}/index.html
       - reports/${preset}/aggregates.json
       - reports/${preset}/tables
+      - reports/${preset}/pdf
       - reports/${preset}/predictions
       - reports/${preset}/pictures: *faces
     metrics:

@@ -34,6 +34,6 @@ def repro(preset: str, study: str, no_run: bool) -> None:
         os.execve(sys.executable, [sys.executable, *words], os.environ | {"PYTHONPATH": path})
     from orderlearn.reproduce.repro import repro
 
-    # SIGTERM is treated like Ctrl-C. Otherwise DVC would keep running after this command ends.
+    # SIGTERM is treated like Ctrl-C. The run then stops its stages, and records the finished ones.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     click.echo(repro(Path(), preset, study.replace(",", " ").split(), run=not no_run))

@@ -9,12 +9,20 @@ import click
 from tqdm import tqdm
 
 T = TypeVar("T")
+_label = ""
+
+
+def label_notes(name: str) -> None:
+    """Share the terminal with other processes: start each note with `name`, and draw no bars."""
+    global _label
+    _label = f"{name}: "
 
 
 def progress(items: Iterable[T], title: str, total: int | None = None) -> Iterable[T]:
     """Show a bar once a loop has lasted two seconds. In a log, it is redrawn rarely."""
     pause = 0.2 if sys.stderr.isatty() else 20
-    return tqdm(items, title, total, leave=False, delay=2, mininterval=pause, maxinterval=60)
+    timing = {"delay": 2, "mininterval": pause, "maxinterval": 60}
+    return tqdm(items, title, total, leave=False, disable=bool(_label), **timing)
 
 
 def duration(seconds: float) -> str:
@@ -30,7 +38,7 @@ def duration(seconds: float) -> str:
 
 
 def note(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(_label + message, err=True)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -1,11 +1,14 @@
 """A document of text, tables and figures, written as HTML, as Markdown or as separate files."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
+from orderlearn.render.plotting import Plot, pdf, png
 from orderlearn.render.table import SYNTHETIC, Table, as_csv, as_latex, as_markdown
 from orderlearn.render.templates import filled
 from orderlearn.render.text import markdown_text
@@ -21,6 +24,20 @@ class Figure:
     notes: Sequence[str] = ()
     # Pictures may be private, so such a figure has its own folder and is not embedded in the page.
     shows_pictures: bool = False
+    as_pdf: Callable[[], bytes] | None = None
+
+    @classmethod
+    def plotted(
+        cls,
+        name: str,
+        title: str,
+        draw: Callable[[], Plot],
+        synthetic: bool,
+        notes: Sequence[str] = (),
+    ) -> Self:
+        """Make a figure that can also be written as a PDF."""
+        image = png(draw, synthetic=synthetic)
+        return cls(name, title, image, notes, as_pdf=partial(pdf, draw, synthetic))
 
     @property
     def path(self) -> str:
@@ -46,6 +63,13 @@ def write_parts(sections: Sections, out: Path) -> None:
         elif isinstance(block, Figure) and block.png:
             (out / block.path).parent.mkdir(parents=True, exist_ok=True)
             (out / block.path).write_bytes(block.png)
+
+
+def write_pdfs(sections: Sections, folder: Path) -> None:
+    """Write each plot as a PDF, for a paper. Figures of private pictures are left out."""
+    for block in chain(*sections.values()):
+        if isinstance(block, Figure) and block.as_pdf and not block.shows_pictures:
+            (folder / f"{block.name}.pdf").write_bytes(block.as_pdf())
 
 
 def markdown_paragraphs(sections: Sections) -> Iterator[str]:

@@ -1,8 +1,10 @@
-"""The style that all plots share, and their conversion to PNG."""
+"""The style that all plots share, and their conversion to PNG and PDF."""
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import matplotlib.style
@@ -17,6 +19,7 @@ WIDTH = 7.0  # In inches. This spans two columns of a paper.
 MAX_BYTES = 250_000
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A $ in a user's label must not start a formula.
+    "pdf.fonttype": 42,  # Journals ask for TrueType, whose text can be searched.
     "font.size": 8,
     "axes.titlesize": 8.5,
     "axes.spines.top": False,
@@ -41,11 +44,8 @@ def png(draw: Callable[..., Plot], *args: Any, synthetic: bool, small: bool = Tr
 
     With `small`, a palette and if necessary a lower resolution keep the file under `MAX_BYTES`.
     """
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        plot, dpi = draw(*args), 300.0
-        if synthetic:
-            plot.text(1, 1, "SYNTHETIC DATA", ha="right", va="bottom", c=VERMILION, weight="bold")
+    with _drawn(partial(draw, *args), synthetic) as plot:
+        dpi = 300.0
         while True:
             raw, stream = io.BytesIO(), io.BytesIO()
             plot.savefig(raw, dpi=dpi, bbox_inches="tight", pil_kwargs={"compress_level": 0})
@@ -54,6 +54,24 @@ def png(draw: Callable[..., Plot], *args: Any, synthetic: bool, small: bool = Tr
             if not small or stream.tell() <= MAX_BYTES:
                 return stream.getvalue()
             dpi *= 0.95 * (MAX_BYTES / stream.tell()) ** 0.6
+
+
+def pdf(draw: Callable[[], Plot], synthetic: bool) -> bytes:
+    with _drawn(draw, synthetic) as plot:
+        # Without a date, the same plot always gives the same bytes.
+        options: dict[str, Any] = {"dpi": 300, "metadata": {"CreationDate": None}}
+        plot.savefig(stream := io.BytesIO(), format="pdf", bbox_inches="tight", **options)
+    return stream.getvalue()
+
+
+@contextmanager
+def _drawn(draw: Callable[[], Plot], synthetic: bool) -> Iterator[Plot]:
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        plot = draw()
+        if synthetic:
+            plot.text(1, 1, "SYNTHETIC DATA", ha="right", va="bottom", c=VERMILION, weight="bold")
+        yield plot
 
 
 def _with_palette(image: Image.Image) -> Image.Image:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orderlearn.render.document import write_page, write_parts, write_text
+from orderlearn.render.document import write_page, write_parts, write_pdfs, write_text
 from orderlearn.report.exports import write_curve, write_metrics, write_predictions
 from orderlearn.report.record import any_synthetic
 from orderlearn.reproduce.plan import Plan
@@ -14,7 +14,7 @@ from orderlearn.reproduce.sections.contents import sections
 from orderlearn.reproduce.sections.galleries import galleries
 from orderlearn.reproduce.sections.missing import only_what_ran
 
-FOLDERS = ("tables", "figures", "pictures", "curves", "predictions")
+FOLDERS = ("tables", "figures", "pdf", "pictures", "curves", "predictions")
 
 
 def write_report(plan: Plan, data: Path, out: Path) -> None:
@@ -32,6 +32,7 @@ def write_report(plan: Plan, data: Path, out: Path) -> None:
     synthetic = any_synthetic(found.runs.values())
     write_page(f"Order learning: the preset {plan.sections.preset}", contents, synthetic, out)
     write_parts(contents, out)
+    write_pdfs(contents, out / "pdf")
     write_metrics(found.runs, out)
     write_text(out / AGGREGATES, found.model_dump_json() + "\n")
     for name, result in results.items():

@@ -8,6 +8,7 @@ is ever copied.
 import io
 import json
 import shutil
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from orderlearn.render.document import (
     write_text,
 )
 from orderlearn.report.exports import write_metrics
+from orderlearn.reproduce.dvc_stages import open_stages
 from orderlearn.reproduce.machine import describe_machine
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.results.aggregates import AGGREGATES, Aggregates
@@ -33,17 +35,38 @@ from orderlearn.reproduce.results.lookup import Lookup
 from orderlearn.reproduce.sections.contents import sections
 
 PRESET = "public"
+CODE = ("orderlearn", "stages", "presets", "dvc.yaml")
 FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7", "by_shots", "figure_s4"}
 INTRODUCTION = f"""\
 # Published results
 
 What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
-[this hardware](hardware.json). `make publish` writes this folder. It holds
+[this hardware and commit](hardware.json). `make publish` writes this folder. It holds
 aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
 Figures 3, 4, 8, 9 and S1–S3 show single images, so only your own report has them."""
 
 
-def publish(project: Path) -> None:
+def checked_commit(project: Path) -> str:
+    """Return the commit that the report was made from, if DVC finds the report up to date."""
+
+    def git(*words: str) -> str:
+        done = subprocess.run(["git", *words], cwd=project, capture_output=True, text=True)
+        if done.returncode:
+            raise UserError("Results are published with their commit, and this folder has none")
+        return done.stdout.strip()
+
+    commit = git("rev-parse", "HEAD")
+    if git("status", "--porcelain", "--", *CODE):
+        raise UserError(f"Commit your changes to {', '.join(CODE)} first")
+    runs = [f"evaluate@{run}" for run in _load(project / "reports" / PRESET).runs]
+    with open_stages(project) as stages:
+        needed = stages.needed_for(run for run in runs if run in stages.graph)
+        if changed := [name for name in (*needed, "report") if stages.has_changed(name)]:
+            raise UserError(f"DVC finds {some(changed)} out of date. Run `make repro` first.")
+    return commit
+
+
+def publish(project: Path, commit: str | None) -> None:
     out, params = project / "reports" / "published", project / "params.yaml"
     new, plan = _load(project / "reports" / PRESET), Plan(read_yaml(params))
     _check(new, plan)
@@ -54,7 +77,7 @@ def publish(project: Path) -> None:
         title: [block for block in blocks if not isinstance(block, Figure) or block.name in FIGURES]
         for title, blocks in sections(Lookup(plan, found, outdated)).items()
     }
-    hardware = _hardware(out, new, old)
+    hardware = _hardware(out, new, old, commit)
     for folder in ("tables", "figures"):
         shutil.rmtree(out / folder, ignore_errors=True)
     write_parts(contents, out)
@@ -109,13 +132,13 @@ def _in_order(found: Aggregates, plan: Plan) -> Aggregates:
     return found.model_copy(update={"runs": runs, "datasets": datasets, "splits": splits})
 
 
-def _hardware(out: Path, new: Aggregates, old: Aggregates | None) -> str:
-    """Record the machine of each study. A study whose results are unchanged keeps its old one."""
+def _hardware(out: Path, new: Aggregates, old: Aggregates | None, commit: str | None) -> str:
+    """Record each study's machine and commit. One whose results are unchanged keeps its own."""
     path = out / "hardware.json"
     known, machine = _read_json(path) if path.exists() else {}, describe_machine()
     for name, record in new.runs.items():
         if record.origin.study not in known or not old or old.runs.get(name) != record:
-            known[record.origin.study] = machine
+            known[record.origin.study] = {"commit": commit, **machine}
     return json.dumps(dict(sorted(known.items())), indent=1) + "\n"
 
 
@@ -144,7 +167,7 @@ def _without_paths(params: Path) -> str:
 
 @click.command(help=__doc__)
 def main() -> None:
-    publish(Path())
+    publish(Path(), checked_commit(Path()))
     note("Published in reports/published")
 
 

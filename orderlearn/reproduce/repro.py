@@ -1,19 +1,21 @@
-"""Running `dvc repro` for all studies or for some of them."""
+"""Running the pipeline for all studies or for some of them."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from subprocess import CalledProcessError
 
 from orderlearn.core.errors import UserError
 from orderlearn.core.files import remove
-from orderlearn.core.progress import note
+from orderlearn.core.progress import duration, note
 from orderlearn.core.settings import read_yaml
 from orderlearn.core.work import exclusive_lock
 from orderlearn.methods.registry import METHODS
-from orderlearn.reproduce.dvc_cli import allow_no_git, dvc, outdated_stages
+from orderlearn.reproduce.costs import Costs
+from orderlearn.reproduce.dvc_cli import allow_no_git
+from orderlearn.reproduce.dvc_stages import Stages, open_stages
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.presets import use_preset
+from orderlearn.reproduce.schedule import LONG, Schedule, StageFailedError
 
 ON_REQUEST = "best"
 
@@ -35,25 +37,39 @@ def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool =
         runs = plan.runs_of(studies)
         if not run:
             return "params.yaml is valid"
+        costs = Costs(project, plan)
         try:
-            if any(entry.method not in METHODS for entry in plan.baselines.values()):
-                # DVC cannot see that an installed package has changed, so hash its code again.
-                dvc(project, "repro", "--force", "--single-item", "check")
-            dvc(project, "repro", *(f"evaluate@{name}" for name in runs))
-            if runs:
-                _withdraw_outdated_results(project, plan)
-                dvc(project, "repro", "--single-item", "report")
-        except CalledProcessError:
-            raise UserError(f"A stage failed; see above. {_data_advice(project, plan)}") from None
+            with open_stages(project) as stages:
+                _run(stages, plan, runs, costs)
+        except StageFailedError as error:
+            advice = _data_advice(project, plan)
+            raise UserError(f"The stage {error} failed; see above. {advice}") from None
         return _headlines(project / "reports" / plan.sections.preset, plan, runs)
 
 
-def _withdraw_outdated_results(project: Path, plan: Plan) -> None:
+def _run(stages: Stages, plan: Plan, runs: Sequence[str], costs: Costs) -> None:
+    """Bring these runs up to date, or else every stage, and then the report."""
+    schedule = Schedule(stages, costs.seconds, costs.runs_alone)
+    # DVC cannot see that an installed package has changed, so its code is hashed again.
+    schedule.run(["check"], force=any(e.method not in METHODS for e in plan.baselines.values()))
+    needed = stages.needed_for(f"evaluate@{name}" for name in runs) if runs else [*stages.graph]
+    outdated = [name for name in needed if stages.is_outdated(name)]
+    seconds = schedule.expect(outdated)
+    waiting = (run.study for name, run in plan.runs.items() if f"evaluate@{name}" in outdated)
+    if studies := ", ".join(dict.fromkeys(waiting)):
+        time = f" That takes about {duration(seconds)} on an older CPU." if seconds > LONG else ""
+        note(f"Studies to run: {studies}, in at most {len(outdated)} stages.{time}")
+    schedule.run(needed)
+    if runs:
+        _withdraw_outdated_results(stages, plan)
+        schedule.run(["report"])
+
+
+def _withdraw_outdated_results(stages: Stages, plan: Plan) -> None:
     """Keep other studies' outdated results out of the report. DVC's cache still has them."""
-    outdated = outdated_stages(project)
     for run in plan.runs:
-        results = project / "data" / plan.sections.preset / "results" / run
-        if f"evaluate@{run}" in outdated and results.exists():
+        results = Path("data", plan.sections.preset, "results", run)
+        if results.exists() and stages.is_outdated(f"evaluate@{run}"):
             note(f"evaluate@{run} is out of date, so the report leaves it out")
             remove(results)
 

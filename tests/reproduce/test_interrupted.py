@@ -129,10 +129,11 @@ def test_a_second_run_is_refused_and_a_stage_ends_with_dvc(project, unbroken):
     assert_as_unbroken(project, unbroken, stage)
 
 
-def test_dvc_and_its_stage_end_with_the_command(project):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_a_stage_ends_with_the_command(project, stop):
     set_param(project, "align", scenes={"size": 48})
     with paused(project, ["python", "-m", "orderlearn", "repro"], 4) as (repro, worker):
-        repro.terminate()
+        repro.send_signal(stop)
         assert repro.wait() != 0
         wait_until(lambda: has_ended(worker))
     assert not (project / OUTPUTS["align@scenes"]).exists()

@@ -4,7 +4,7 @@ import pytest
 
 from orderlearn import UserError
 from orderlearn.core.settings import read_yaml
-from orderlearn.reproduce.dvc_cli import stage_graph
+from orderlearn.reproduce.dvc_stages import open_stages
 from orderlearn.reproduce.init import init
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.presets import use_preset
@@ -15,8 +15,9 @@ from tests.support.projects import preset, stages_of
 def test_each_preset_is_valid_and_dvc_can_build_its_graph(name, tmp_path):
     plan = Plan(preset(name))
     init(tmp_path, name)
-    stages, graph = [stage for stage, _ in stages_of(tmp_path)], stage_graph(tmp_path)
-    assert set(graph) == set(stages), "`dvc dag --dot` has changed; see reproduce/dvc_cli.py"
+    with open_stages(tmp_path) as found:
+        stages, graph = [stage for stage, _ in stages_of(tmp_path)], found.graph
+    assert list(graph) == stages
     assert all(stages.index(first) < stages.index(then) for first, then in graph.edges)
     assert (stages[0], stages[-1]) == ("check", "report")
     assert {f"evaluate@{run}" for run in plan.runs} < set(stages)

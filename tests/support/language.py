@@ -24,7 +24,7 @@ VOCABULARY = [
 ]
 
 
-def random_model(kind, folder):
+def random_model(kind, folder, text_blocks=1):
     """CLIP marks the start and pads with its end mark. SigLIP marks the end alone."""
     torch.manual_seed(0)
     pieces = Tokenizer(models.WordLevel({w: i for i, w in enumerate([*VOCABULARY, "."])}, "<unk>"))
@@ -36,7 +36,8 @@ def random_model(kind, folder):
         folder
     )
     text = TINY | {"vocab_size": len(VOCABULARY) + 1, "max_position_embeddings": 24}
-    text |= {"num_hidden_layers": 1, "bos_token_id": 3, "eos_token_id": 4, "pad_token_id": 4}
+    text |= {"bos_token_id": 3, "eos_token_id": 4, "pad_token_id": 4}
+    text["num_hidden_layers"] = text_blocks
     vision = TINY | {"num_hidden_layers": 2, "image_size": 32, "patch_size": 8}
     if kind == "clip":
         config = transformers.CLIPConfig(text_config=text, vision_config=vision, projection_dim=16)

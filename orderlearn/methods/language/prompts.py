@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from orderlearn.core.errors import UserError
 from orderlearn.methods.language.rankformer import EqualMlp, RankFormer, interpolation_weights
 from orderlearn.methods.language.settings import PromptSettings
+from orderlearn.methods.language.short_tower import ShortTower
 from orderlearn.methods.language.tower import TextTower
 
 ALL = slice(None)
@@ -24,6 +25,7 @@ class Prompts(nn.Module):
         self.tower, self.sentences = tower, tower.read(texts)
         self.in_context = tower.read([context]).words[0]
         self.context = nn.Parameter(self.sentences.embeddings[0, self.in_context])
+        self.short: ShortTower | None = None
 
     def embeddings(self) -> Tensor:
         embeddings = self.sentences.embeddings.clone()
@@ -32,7 +34,16 @@ class Prompts(nn.Module):
 
     def forward(self, ranks: Tensor | slice = ALL) -> Tensor:
         """Return the rank features r [C, D], or those of some ranks."""
-        return self.tower(self.sentences.ids[ranks], self.embeddings()[ranks])
+        embeddings = self.embeddings()[ranks]
+        if self.short:
+            return self.short(embeddings, ranks)
+        return self.tower(self.sentences.ids[ranks], embeddings)
+
+    def shorten(self, count: int | None) -> None:
+        """From now on, pass only `count` tokens through each block of a SigLIP tower."""
+        model, words = self.tower.model, self.sentences.words.any(0)
+        if count and model.config.model_type == "siglip":
+            self.short = ShortTower(model.text_model, self.embeddings().detach(), words, count)
 
 
 class MixedPrompts(Prompts):

@@ -8,6 +8,7 @@ from orderlearn.training.settings import Schedule, Training
 
 Ablation = Literal["no_context", "no_rankformer", "no_cop", "mlp"]
 AGE_TEMPLATE = "a {} year old person."
+LEAST_BATCHES = 20  # in an update of the prompts. They cost little beside the tower.
 
 
 def _has_one_slot(template: str) -> str:
@@ -38,6 +39,7 @@ class PromptSettings(Training):
     tower_steps: PositiveInt | None = 100
     # An update of stage 1 encodes the sentences of only so many ranks.
     tower_ranks: int | None = Field(8, ge=2)
+    tower_tokens: PositiveInt | None = 8  # SigLIP's blocks then work on only so many of their 64.
 
     @model_validator(mode="after")
     def _ablates_l2rclip(self) -> Self:
@@ -50,4 +52,4 @@ class PromptSettings(Training):
         # Weight decay would pull the word embeddings toward zero, which means no word.
         own = {"epochs": self.prompt_epochs, "lr": self.prompt_lr, "weight_decay": 0}
         shared = self.model_dump(include={"batch", "one_cycle"})
-        return Schedule(**own, **shared, min_steps=self.tower_steps or 0)
+        return Schedule(**own, **shared, min_steps=LEAST_BATCHES * (self.tower_steps or 0))

@@ -108,6 +108,7 @@ def tune_prompts(
     *also_trained: Trainer,
 ) -> None:
     """Update the prompts about `tower_steps` times, each time for a group of batches."""
+    prompts.shorten(settings.tower_tokens)
     steps = schedule.steps(count)
     every = max(1, steps // (settings.tower_steps or steps))
     trainer = Trainer(prompts, settings.prompt_schedule, math.ceil(steps / every))

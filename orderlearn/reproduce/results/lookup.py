@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from orderlearn.core.settings import suggestion
 from orderlearn.render.document import Figure
-from orderlearn.render.plotting import Plot, png
+from orderlearn.render.plotting import Plot
 from orderlearn.render.table import Cell, Column, NotRun, Number, Table, under
 from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import cs, mae, measure
@@ -19,6 +19,7 @@ from orderlearn.report.wording import encoder_name, rule_name
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.aggregates import Aggregates
+from orderlearn.reproduce.results.labels import method_label
 from orderlearn.reproduce.results.run_record import RunRecord
 from orderlearn.reproduce.results.settings import names_in_tables
 
@@ -106,6 +107,9 @@ class Lookup:
             return NotRun("The two runs have no common set of such test images.")
         return Number(pair.difference[0], first.digits + 1, pair.difference[1:], signed=True)
 
+    def label(self, name: str) -> str:
+        return method_label(name, record) if (record := self.get(name)) else name
+
     def encoder(self, name: str) -> str:
         return encoder_name(record.encoder) if (record := self.get(name)) else ""
 
@@ -167,10 +171,12 @@ class Lookup:
                 reason = (unusable if run in records else self.why_missing(run)).reason
                 missing.setdefault(reason, []).append(part)
         absent = (f"Left out: {'; '.join(labels)}. {reason}" for reason, labels in missing.items())
-        image = png(draw, drawn, synthetic=any_synthetic(drawn.values())) if drawn else None
         notes = (*(notes if drawn else ()), *absent, *self._stand_ins(records))
         notes += tuple(self._outdated(records))
-        return Figure(name, title, image, notes)
+        if not drawn:
+            return Figure(name, title, None, notes)
+        synthetic = any_synthetic(drawn.values())
+        return Figure.plotted(name, title, partial(draw, drawn), synthetic, notes)
 
     def _records(self, names: Iterable[str]) -> Records:
         return {name: record for name in names if (record := self.get(name))}

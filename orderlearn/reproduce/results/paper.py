@@ -83,6 +83,15 @@ FGNET_CONTROLS = {
 FGNET_CUT = (15, 69)
 CUT_RESULTS = {"fgnet_mv": (6.00, 63.7), "fgnet_balanced": (4.90, 64.3)}
 
+# What the headline table sets beside a run: the closest published MAE, and what that is of.
+BESIDE_HEADLINE = {
+    "utk_21_60": (4.37, "MWR, on this split"),
+    "ch1": (RESULTS["ch1"][0], "The paper, on its larger balanced set"),
+    "mv_ch1": (RESULTS["mv_ch1"][0], "The paper, on its larger balanced set"),
+    "fgnet_lopo": (RESULTS["fgnet_mv"][0], "MV, trained on FG-NET"),
+    "fgnet_lopo_15_69": (CUT_RESULTS["fgnet_balanced"][0], "The paper, with the MC rule"),
+} | {run: (mae, "The paper") for run, (mae, _) in RESULTS.items() if "ch1" not in run}
+
 # MAE in each setting, from the paper's final version
 FINAL_MORPH_MAE = {"morph_a": 2.41, "morph_b": 2.75, "morph_c": 2.68, "morph_d": 2.22}
 

@@ -10,6 +10,7 @@ from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import measure
 from orderlearn.reproduce.results import paper
 from orderlearn.reproduce.results.aggregates import Aggregates, DatasetAudit
+from orderlearn.reproduce.results.labels import data_label
 from orderlearn.reproduce.results.lookup import Lookup, Row, published
 
 Counts = dict[tuple[str, str, str], tuple[int, int | None]]  # The sampled and available images.
@@ -114,7 +115,8 @@ def _leaks(runs: Lookup) -> Table:
     for name, record in shown.items():
         errors = record.summary["mae"], record.unleaked_mae
         cells = (None if error is None else Number(error, record.digits + 1) for error in errors)
-        rows.append([name, measure(record, "n", 0), Number(record.leaked), *cells])
-    columns = ["Run", "Test images", "Leaked", *under(["MAE"], ["With them", "Without them"])]
+        sizes = measure(record, "n", 0), Number(record.leaked)
+        rows.append([data_label(record), runs.label(name), *sizes, *cells])
+    columns = ["Test", "Method", "Images", "Leaked", *under(["MAE"], ["With them", "Without them"])]
     title = "MAE with and without leaked images: the headline runs, and one of each leaky split."
     return Table("audit_leaks", title, columns, rows, (), any_synthetic(shown.values()))

@@ -9,6 +9,7 @@ from orderlearn.render.table import Cell, Number, Table, under
 from orderlearn.report.record import any_synthetic
 from orderlearn.report.scores import INTERVALS
 from orderlearn.reproduce.results import paper, supplement
+from orderlearn.reproduce.results.labels import data_label
 from orderlearn.reproduce.results.lookup import OUTDATED, Lookup, Row, published
 from orderlearn.reproduce.sections.language_tables import ablation_settings
 from orderlearn.reproduce.sections.sweeps import RULES
@@ -81,13 +82,13 @@ def pairs(runs: Lookup) -> list[tuple[str, str, bool]]:
 
 
 def claims_table(runs: Lookup) -> Table:
-    rows = [[c.text, c.a, c.b, *_outcome(runs, c), *_published(c)] for c in claims(runs)]
+    rows = [[*_names(runs, c), *_outcome(runs, c), *_published(c)] for c in claims(runs)]
     differences = under(["MAE of A − MAE of B"], ["Ours", "Published"])
-    columns = ["Claim", "Run A", "Run B", "Seeds", "Verdict", *differences]
+    columns = ["Claim", "Test", "A", "B", "Seeds", "Verdict", *differences]
     notes = [
         "A claim holds if its whole interval lies below zero, and fails if it lies above. For 'as "
         f"good as', the bar is {SLACK:.0%} of B's MAE. Undecided does not mean equal.",
-        "The controls, the UTK split, fgnet_lopo and the frozen encoder are not in the paper. "
+        "The controls, the UTK split, the posterior median and frozen encoders are ours. "
         "The claims about L2RCLIP are the supplement's, tested on our reconstruction.",
         f"Both runs are scored on the same images. {INTERVALS} So an interval covers the choice of "
         "test images and not the luck of training: for that, see each seed's MAE. There is no "
@@ -126,11 +127,16 @@ def seeds_table(runs: Lookup) -> Iterator[Table]:
     rows: list[list[Cell]] = []
     for run, record in records.items():
         errors = (Number(error, record.digits + 1) for error in record.summary["mae_by_seed"])
-        rows.append([run, *errors, *[None] * (most - record.seeds)])
+        rows.append([data_label(record), runs.label(run), *errors, *[None] * (most - record.seeds)])
     title = "Each seed's MAE, on all test images."
-    columns = ["Run", *(f"Seed {seed}" for seed in range(most))]
+    columns = ["Test", "Method", *(f"Seed {seed}" for seed in range(most))]
     if rows:
         yield Table("seeds", title, columns, rows, (), any_synthetic(records.values()))
+
+
+def _names(runs: Lookup, claim: Claim) -> Row:
+    test = data_label(record) if (record := runs.get(claim.a)) else ""
+    return [claim.text, test, runs.label(claim.a), runs.label(claim.b)]
 
 
 def _outcome(runs: Lookup, claim: Claim) -> Row:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from orderlearn.data.images.pack import Pack
 from orderlearn.data.images.status import Status
 from orderlearn.evaluation.result import Result
 from orderlearn.render.document import Figure
-from orderlearn.render.plotting import Plot, new_plot, png
+from orderlearn.render.plotting import Plot, new_plot
 from orderlearn.render.text import shorten
 from orderlearn.render.wall import Tile, Wall
 from orderlearn.report.explanation import (
@@ -90,8 +91,8 @@ def _figure_3(runs: Lookup, results: Results) -> Figure:
         "θ′ is similar to. The upper candidate is the estimate."
     )
     card, (row, references) = results[run].order_card, _example(results[run])
-    image = png(consistency_tiles, card, references, row["estimate"], synthetic=card.synthetic)
-    return Figure("figure_3", title, image, [note])
+    draw = partial(consistency_tiles, card, references, row["estimate"])
+    return Figure.plotted("figure_3", title, draw, card.synthetic, [note])
 
 
 def _figure_s1(runs: Lookup, results: Results) -> Figure:

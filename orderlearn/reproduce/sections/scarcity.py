@@ -1,13 +1,14 @@
 """Learning from little data: the error by the number of shots, and the supplement's Figure 4."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from orderlearn.render.document import Block, Figure
-from orderlearn.render.plotting import BLUE, GREY, Plot, new_plot, png
+from orderlearn.render.plotting import BLUE, GREY, Plot, new_plot
 from orderlearn.report.record import Point, Record
 from orderlearn.report.scores import INTERVALS
 from orderlearn.report.wording import UNITS
@@ -30,8 +31,9 @@ def by_shots(runs: Lookup) -> Iterator[Block]:
         if (curve := {n: r for n in SHOTS if (r := runs.get(runs.of(method, f"shots_{n}")))})
     }
     if curves:
-        image = png(_curves, curves, runs.get(runs.of("zero_shot")), synthetic=table.synthetic)
-        yield Figure("by_shots", title, image, ["Bands are 95% bootstrap intervals."])
+        draw = partial(_curves, curves, runs.get(runs.of("zero_shot")))
+        notes = ["Bands are 95% bootstrap intervals."]
+        yield Figure.plotted("by_shots", title, draw, table.synthetic, notes)
 
 
 def figure_4(runs: Lookup) -> Figure:
@@ -42,7 +44,7 @@ def figure_4(runs: Lookup) -> Figure:
         return Figure("figure_s4", title, None, [f"Not run: the shifts. {reason}"])
     first = next(iter(shifted.values()))
     counts = {"Original": first.unthinned} | {name: s.training for name, s in shifted.items()}
-    return Figure("figure_s4", title, png(_distributions, counts, synthetic=first.synthetic))
+    return Figure.plotted("figure_s4", title, partial(_distributions, counts), first.synthetic)
 
 
 def _curves(curves: Mapping[str, Mapping[int, Record]], zero_shot: Record | None) -> Plot:

@@ -50,17 +50,17 @@ def rules(runs: Lookup) -> Table:
         rule = record.rule if (record := runs.get(run)) else None
         most = our_measure(run, "most_comparisons", 0)
         theirs = published(paper.COMPARISONS[rule.two_step] if rule else None, digits=[0])
-        rows.append([run, rule_name(rule) if rule else "", *ours(run), most, *theirs])
-    columns = ["Run", "Rule", *SCORES, *under(["Most comparisons"], ["Ours", "Published"])]
+        rows.append([rule_name(rule).capitalize() if rule else run, *ours(run), most, *theirs])
+    columns = ["Rule", *SCORES, *under(["Most comparisons"], ["Ours", "Published"])]
     note = "The paper counts hard votes, over 66 classes of 5 references."
     return runs.table("rules", "Appendix C. One comparator under each rule.", columns, rows, note)
 
 
 def end_to_end(runs: Lookup) -> Table:
-    rows = [[run, runs.encoder(run), *ours(run)] for run in ("vgg16_frozen", "vgg16_trained")]
+    rows = [[runs.encoder(run), *ours(run)] for run in ("vgg16_frozen", "vgg16_trained")]
     title = "The same encoder, frozen and trained end to end."
     note = "The paper has no such comparison: it always trains the encoder."
-    return runs.table("end_to_end", title, ["Run", "Encoder", *SCORES], rows, note)
+    return runs.table("end_to_end", title, ["Encoder", *SCORES], rows, note)
 
 
 def _per_class(count: int, score: str, record: RunRecord) -> Cell:

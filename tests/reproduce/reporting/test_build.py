@@ -21,7 +21,7 @@ def row(rows, **wanted):
 def test_every_output_exists_before_any_run(tmp_path, preset):
     out = report(tmp_path, {}, preset)
     names = {"index.html", "metrics.json", "aggregates.json", "tables", "figures", "curves"}
-    assert {path.name for path in out.iterdir()} == {*names, "predictions", "pictures"}
+    assert {path.name for path in out.iterdir()} == {*names, "predictions", "pictures", "pdf"}
     assert not [*(out / "tables").iterdir()]
     assert f"make repro PRESET={preset} STUDY=" in (out / "index.html").read_text("utf-8")
 
@@ -38,10 +38,12 @@ def test_one_study_alone(tmp_path):
     predictions = pd.read_csv(out / "predictions" / "utk_21_60.csv")
     assert list(predictions)[:3] == ["image", "label", "estimate"]
     assert (predictions["estimate"] - predictions["label"]).mean() == 3
-    leaks = row(table(out, "audit_leaks"), Run="utk_21_60")
+    leaks = row(table(out, "audit_leaks"), Test="UTKFace, the standard 21–60 split")
     assert [leaks[key] for key in ("Leaked", "MAE: Without them")] == ["5", "4.0"]
     assert row(table(out, "audit_labels"), Reason="no_face")["Images"] == "3"
 
+    (headline,) = table(out, "headline")
+    assert (headline["Ours: MAE"], headline["Published: MAE"]) == ("3.0", "4.37")
     assert not [*out.glob("tables/table_*")]
     page = (out / "index.html").read_text("utf-8")
     assert page.lower().count("not run") == 1 and "STUDY=utk,chains,kappa," in page
@@ -71,6 +73,8 @@ def test_the_papers_tables_hold_the_planted_errors(tmp_path):
     assert table(out, "table_9")[0]["1CH: MAE"] == "3.0"
     figures = {path.stem for path in (out / "figures").iterdir()}
     assert figures == {"cs_curves", *(f"figure_{n}" for n in (3, 5, 6))}
+    assert {path.stem for path in (out / "pdf").iterdir()} == figures
+    assert (out / "pdf/figure_6.pdf").read_bytes().startswith(b"%PDF")
     # What shows a face is not pushed, and so must not be inside the page.
     assert {path.stem for path in (out / "pictures").iterdir()} == {f"figure_{n}" for n in "489"}
     assert (out / "index.html").read_text("utf-8").count("data:image/png") == len(figures)
@@ -96,14 +100,15 @@ def test_verdicts_follow_the_numbers(tmp_path):
     claims = table(report(tmp_path, results), "claims")
 
     def claim(a, b):
-        found = row(claims, **{"Run A": a, "Run B": b})
+        found = row(claims, A=a, B=b)
         return found["Verdict"], found["MAE of A − MAE of B: Ours"]
 
-    assert claim("ch2", "ch1") == ("holds", "-1.0")
-    assert claim("ch3", "ch1") == ("fails", "1.0")
-    assert claim("unsupervised_ch6", "ch1") == ("undecided", "0.0")
-    assert claim("ch1_two_step", "ch1_hard") == ("holds", "0.0")
-    assert "mv_ch1" not in {row["Run B"] for row in claims}  # They share no test images.
+    one = "Order learning (1CH)"
+    assert claim("Order learning (2CH)", one) == ("holds", "-1.0")
+    assert claim("Order learning (3CH)", one) == ("fails", "1.0")
+    assert claim("Order learning (unsupervised 6CH)", one) == ("undecided", "0.0")
+    assert claim("Hard votes in two steps", "Hard votes") == ("holds", "0.0")
+    assert "MV (1CH)" not in {row["B"] for row in claims}  # They share no test images.
     tally = row(table(tmp_path / "reports/public", "claims_tally"), Claim="Chains beat 1CH")
     assert list(tally.values())[1:] == ["1", "1", "1"]
     assert claims[0]["MAE of A − MAE of B: Published"] == "-0.05"
@@ -114,7 +119,9 @@ def test_synthetic_data_is_marked_on_every_output(tmp_path):
     marked = contents(report(tmp_path / "a", results, "demo"))
     real = contents(report(tmp_path / "b", {"ch6": result(groups=GROUPS, chains=GROUPS)}, "demo"))
     for name, content in marked.items():
-        assert content != real[name] if name.endswith(".png") else b"synthetic" in content, name
+        assert (
+            content != real[name] if name.endswith((".png", ".pdf")) else b"synthetic" in content
+        ), name
     assert json.loads(marked["metrics.json"])["ch6"]["synthetic"] is True
     assert "The preset demo has no such run." in marked["tables/table_9.md"].decode()
 

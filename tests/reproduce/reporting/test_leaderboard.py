@@ -44,7 +44,10 @@ def test_a_users_own_runs_get_a_leaderboard(tmp_path):
     YAML().dump(params, tmp_path / "params.yaml")
     results = {"mine": result(2), "other": result(1, method="mv")}
     expected = [("MV", "1.0", "-1.0"), ("Order learning", "2.0", "")]
-    assert board(report(tmp_path, results, "demo")) == expected
+    out = report(tmp_path, results, "demo")
+    assert board(out) == expected
+    page = (out / "index.html").read_text("utf-8")
+    assert "Published" not in page and "Table " not in page and "claim" not in page
     out = report(tmp_path, results | {"ch1": result(4)}, "demo")
     assert board(out) == [("Order learning", "4.0", "")]
     assert board(out, "leaderboard_mine") == expected

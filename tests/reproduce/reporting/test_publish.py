@@ -26,7 +26,7 @@ def machine(monkeypatch):
 
 def published(project, results):
     report(project, results)
-    publish(project)
+    publish(project, "abc")
     return project / "reports" / "published"
 
 
@@ -40,7 +40,7 @@ def test_only_aggregates_are_published(tmp_path):
     assert (out / "pictures" / "figure_8.png").exists()
     (out / "tables" / "stray.csv").write_text("secret_0.jpg")
     edit_params(tmp_path, "images: 1002", "images: 1002\n      path: /home/secret/fgnet")
-    publish(tmp_path)
+    publish(tmp_path, "abc")
     files = contents(tmp_path / "reports" / "published")
     assert [name for name in files if not re.fullmatch(ALLOWED, name)] == []
     assert [name for name, content in files.items() if b"secret" in content] == []
@@ -67,7 +67,10 @@ def test_a_new_result_replaces_the_old_and_its_comparisons(tmp_path, machine):
     assert {name: run["mae"] for name, run in metrics.items()} == {"ch1": 4, "arithmetic_5": 3}
     assert not (out / "tables/claims.csv").exists()
     hardware = json.loads((out / "hardware.json").read_text())
-    assert hardware == {"chains": {"cpu": "second"}, "tau": {"cpu": "first"}}
+    assert hardware == {
+        "chains": {"commit": "abc", "cpu": "second"},
+        "tau": {"commit": "abc", "cpu": "first"},
+    }
     assert re.search("earlier params.*`arithmetic_5`", (out / "README.md").read_text())
     assert re.search(
         "arithmetic.{1,2}5 were measured with", (out / "tables/table_8.md").read_text()
@@ -85,18 +88,18 @@ def test_the_committed_aggregates_can_be_merged_with_new_results(tmp_path):
 
 def test_refusals_write_nothing(tmp_path):
     with pytest.raises(UserError, match="no report"):
-        publish(tmp_path)
+        publish(tmp_path, "abc")
     with pytest.raises(UserError, match="Synthetic"):
         published(tmp_path, {"mv_ch1": result(synthetic=True)})
     report(tmp_path, {"mv_ch1": result()})
     edit_params(tmp_path, "tolerance: 5", "tolerance: 3")
     with pytest.raises(UserError, match="has changed"):
-        publish(tmp_path)
+        publish(tmp_path, "abc")
     edit_params(tmp_path, "tolerance: 3", "tolerance: 5")
     edit_params(tmp_path, "faces: true, size: 224", "faces: true, size: 64")
     with pytest.raises(UserError, match="has changed"):
-        publish(tmp_path)
+        publish(tmp_path, "abc")
     edit_params(tmp_path, "encoder: timm/", "encoder: /weights/")
     with pytest.raises(UserError, match="path would be published"):
-        publish(tmp_path)
+        publish(tmp_path, "abc")
     assert not (tmp_path / "reports" / "published").exists()
