@@ -150,11 +150,13 @@ prompt:
   method: l2rclip
   template: a {} year old person.
   context: this is a photo of
+  prior: false
   contrastive_weight: 0.03
   prompt_epochs: 20
   prompt_lr: 3.5e-4
   tower_steps: null
   tower_ranks: null
+  tower_tokens: null
   dropout: 0
   width: 0
   epochs: 40

@@ -150,9 +150,10 @@ prompt:
   context: this is a photo of
   alpha: 0.1
   prompt_epochs: 20
-  prompt_lr: 1e-3
+  prompt_lr: 3e-4
   tower_steps: 100
-  tower_ranks: 8
+  tower_ranks: 5
+  tower_tokens: 6
   dropout: 0.6
   width: 256
   epochs: 6
@@ -161,6 +162,7 @@ prompt:
   lr: 1e-3
 prompts:
   utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot}
+  utk_21_60_zero_shot_prior: {features: utkface, split: utk_21_60, method: zero_shot, prior: true}
   utk_21_60_ordinalclip:   {features: utkface, split: utk_21_60, method: ordinalclip}
   utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, method: l2rclip_i}
   utk_21_60_l2rclip:       {features: utkface, split: utk_21_60, seeds: 3}
@@ -242,6 +244,7 @@ studies:
     - utk_21_60_ordinalclip
     - utk_21_60_<l2rclip>
   ablations:
+    - utk_21_60_zero_shot_prior
     - <ablated>_<ablation>
     - <ablated>_<ablation>_stage_1: {model: <ablated>_<ablation>, stage: 1}
     - <ablated>_l2rclip_stage_1: {model: <ablated>_l2rclip, stage: 1}

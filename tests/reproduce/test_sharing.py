@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from orderlearn import UserError
+from orderlearn.reproduce import publish
 from tests.support.projects import command, contents, edit, ran
 
 WHO = {
@@ -58,3 +60,17 @@ def test_a_queued_sweep_trains_once_for_each_value_and_embeds_nothing(project):
         lr = data["params"]["params.yaml"]["data"]["baseline"]["lr"]
         errors[lr] = data["metrics"]["reports/demo/metrics.json"]["data"]["mv"]["mae"]
     assert errors[1e-2] < errors[1e-5]
+
+
+def test_only_a_committed_and_up_to_date_pipeline_is_published(project, monkeypatch):
+    monkeypatch.setattr(publish, "PRESET", "demo")
+    assert publish.checked_commit(project) in command(project, "git", "log").stdout
+    edit(project / "orderlearn/methods/baselines/mean_variance.py", "= 0.2", "= 0.4")
+    with pytest.raises(UserError, match="Commit your changes"):
+        publish.checked_commit(project)
+    command(project, "git", "commit", "--all", "-m", "An edit", **WHO)
+    with pytest.raises(UserError, match=r"check.* out of date"):
+        publish.checked_commit(project)
+    command(project, "dvc", "repro", "check")
+    with pytest.raises(UserError, match=r"baseline@mv.* out of date"):
+        publish.checked_commit(project)

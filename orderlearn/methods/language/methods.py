@@ -29,6 +29,7 @@ from orderlearn.training.examples import Examples
 class LanguageMethod(LanguageNetwork):
     settings_type = PromptSettings
     prompts_type: ClassVar[type[Prompts]] = Prompts
+    takes_prior: ClassVar[bool] = False
 
     def learn(
         self, prompts: Prompts, examples: Examples, classes: Tensor, settings: PromptSettings
@@ -49,6 +50,9 @@ class LanguageMethod(LanguageNetwork):
         model.extractor.standardise_on(examples.inputs, examples.rows)
         prompts = cls.create_prompts(tower, rank_words(ranks.tolist(), examples.grades), settings)
         classes = torch.as_tensor(nearest_rank(examples.labels, ranks), device=device())
+        if cls.takes_prior if settings.prior is None else settings.prior:
+            counts = classes.bincount(minlength=len(ranks)).clamp_min(1)
+            model.card = model.card.with_changes(log_prior=(counts / counts.sum()).log().tolist())
         model.learn(prompts, examples, classes, settings)
         scores = ordinality_scores(model.rank_features.cpu().numpy())
         model.card = model.card.with_changes(ordinality=scores)
@@ -92,6 +96,9 @@ class OrdinalClip(LanguageMethod):
 class L2rclip(LanguageMethod):
     label = "L2RCLIP"
     prompts_type: ClassVar[type[Prompts]] = MixedPrompts
+    # The contrastive loss counts each rank as often as it occurs in a batch. The similarities that
+    # it trains therefore leave the prior out, and the estimate has to put it back.
+    takes_prior = True
 
     def learn(
         self, prompts: Prompts, examples: Examples, classes: Tensor, settings: PromptSettings

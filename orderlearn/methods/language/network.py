@@ -20,6 +20,7 @@ from orderlearn.training.inputs import Inputs
 class LanguageCard(Card):
     projection: tuple[int, int]  # the widths of the pooled image features and of the shared space
     ordinality: dict[str, float] = Field({})  # of the rank features, overall and by window
+    log_prior: tuple[float, ...] = ()  # of each rank, if the logits take it
     stage: Literal[1, 2] = 2  # With 1, the adapter is left out, as it is before stage 2.
 
 
@@ -56,7 +57,7 @@ class LanguageNetwork(Method):
         return normalize(v + self.adapter(self.extractor.reduce(features)) / v.shape[1] ** 0.5)
 
     def logits(self, v: Tensor, r: Tensor) -> Tensor:
-        return self.scale * v @ r.T
+        return self.scale * v @ r.T + v.new_tensor(self.card.log_prior or 0)
 
     def extract(self, inputs: Inputs, rows: np.ndarray, stage: int = 2) -> Tensor:
         network = partial(self.eval(), stage=stage)

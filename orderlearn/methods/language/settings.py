@@ -32,14 +32,15 @@ class PromptSettings(Training):
     alpha: float = Field(0.1, gt=0, le=1)
     bases: int = Field(3, ge=2)
     interpolation: Literal["linear", "inverse"] = "linear"
-    contrastive_weight: float = Field(0.1, ge=0)
+    prior: bool | None = None  # By default, only L2RCLIP's logits take the training labels' prior.
+    contrastive_weight: float = Field(1, ge=0)
     cop_weight: float = Field(3, ge=0)
     prompt_epochs: PositiveInt = 20
-    prompt_lr: PositiveFloat = 1e-3  # At 3e-3, RankFormer's output can swamp the word embeddings.
+    prompt_lr: PositiveFloat = 3e-4
     tower_steps: PositiveInt | None = 100
     # An update of stage 1 encodes the sentences of only so many ranks.
-    tower_ranks: int | None = Field(8, ge=2)
-    tower_tokens: PositiveInt | None = 8  # SigLIP's blocks then work on only so many of their 64.
+    tower_ranks: int | None = Field(5, ge=2)
+    tower_tokens: PositiveInt | None = 6  # SigLIP's blocks then work on only so many of their 64.
 
     @model_validator(mode="after")
     def _ablates_l2rclip(self) -> Self:

@@ -27,7 +27,7 @@ def names_in_tables(supplement: str) -> frozenset[str]:
         ("geometric", "05 10 15 20 25"),
         ("fgnet", "mv balanced lopo lopo_mc neighbours prior"),
         (f"{supplement} utk_21_60_mv morph_exclusive vgg16_frozen vgg16_trained",),
-        (supplement, f"mv dex or_cnn {rivals} zero_shot ordinalclip l2rclip_i"),
+        (supplement, f"mv dex or_cnn {rivals} zero_shot zero_shot_prior ordinalclip l2rclip_i"),
         (f"{supplement} shots_4", ablations),
         (f"{supplement} shots_4", ablations, "stage_1"),
         (supplement, "batch", "16 32 96 128"),

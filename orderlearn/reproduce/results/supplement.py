@@ -13,6 +13,7 @@ NAMES = {
     "gol": "GOL",
     "drc_orid": "DRC-ORID",
     "zero_shot": "Zero-shot",
+    "zero_shot_prior": "Zero-shot, with the labels' prior",
     "ordinalclip": "OrdinalCLIP",
     "l2rclip_i": "L2RCLIP-I",
     "l2rclip": "L2RCLIP",

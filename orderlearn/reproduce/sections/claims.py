@@ -61,6 +61,9 @@ def claims(runs: Lookup) -> Iterator[Claim]:
     yield Claim("Training the encoder beats freezing it", "vgg16_trained", "vgg16_frozen")
     for rival in ("order", "mwr", "mwr_local", "drc_orid", "gol", "l2rclip_i"):
         yield Claim(f"L2RCLIP beats {supplement.NAMES[rival]}", runs.of("l2rclip"), runs.of(rival))
+    if runs.has(stage_1 := runs.of("l2rclip") + "_stage_1"):
+        yield Claim("Stage 1 beats zero-shot", stage_1, runs.of("zero_shot"))
+        yield Claim("Stage 1 beats zero-shot with the prior", stage_1, runs.of("zero_shot_prior"))
     for (split, stage), setting in ablation_settings(runs).items():
         for ablation in ("no_context", "no_rankformer", "no_cop", "mlp"):
             a, b = (runs.of(method, split) + stage for method in ("l2rclip", ablation))

@@ -85,6 +85,9 @@ def stages_and_shots(runs: Lookup) -> Iterator[Table]:
         for method in supplement.ABLATIONS
         if method != "zero_shot"
     ]
+    for method in ("zero_shot", "zero_shot_prior"):
+        if runs.has(run := runs.of(method)):
+            rows.append([NAMES[method], Ours(run), *[None] * (len(settings) - 1)])
     title = "Table S4, continued. The ablations' MAE after each stage, and with few shots."
     note = "Stage 1 trains the text side alone. The claims table has the paired differences."
     if len(settings) > 1:

@@ -122,3 +122,13 @@ def test_fit_takes_named_grades_and_a_template(clip, tmp_path, end_to_end):
     assert model.scores["validation"]["mae"] < 0.3
     found = orderlearn.load(tmp_path / "m").predict(tmp_path / "fruit/top")
     assert found["estimate"].mode().tolist() == ["top"]
+
+
+def test_the_prior_is_that_of_the_training_labels(clip):
+    plain, inputs, fold = trained(clip, method="zero_shot")
+    skewed = fold[(fold["label"] < 25) | (fold.index % 10 == 0)]
+    network = features.trained("zero_shot", inputs, skewed, prior=True)
+    counts = skewed.query("side == 'train'")["label"].value_counts(normalize=True)
+    assert np.exp(network.card.log_prior[0]) == pytest.approx(counts[20], rel=0.1)
+    means = [predictions(model, inputs, fold)["score"].mean() for model in (network, plain)]
+    assert means[0] < means[1] and not plain.card.log_prior
