@@ -51,7 +51,7 @@ def trained(clip, **settings):
         {"method": "l2rclip_i"},
         *({"ablation": name} for name in (None, "no_context", "mlp")),
         # These cannot order a random tower's features, so the image side has more to learn.
-        {"ablation": "no_rankformer", "prompt_lr": 1e-4, "epochs": 200},
+        {"ablation": "no_rankformer", "prompt_lr": 1e-4, "epochs": 400},
         {"ablation": "no_cop", "prompt_lr": 1e-4, "epochs": 200},
     ],
 )
