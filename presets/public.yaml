@@ -93,8 +93,8 @@ comparators:
     epochs: 3, batch: 32, lr: 1e-4, dropout: 0, references: {rounds: 0}}
   shots_<shots>: {features: utkface, split: shots_<shots>, seeds: 1, min_steps: 300}
   websites_order: {features: websites, split: websites_held_out, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
-  resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}}
-  resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, references: {rounds: 1}, chains: gender}
+  resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 5, references: {rounds: 0}}
+  resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 5, references: {rounds: 0}, chains: gender}
 
 cluster_chains: {iterations: 6, tolerance: 0.01, per_class: 5, keep: 5, sample: 1024, epochs: 1, lr: 1e-4}
 clusterings:
@@ -104,8 +104,8 @@ clusterings:
   # These controls have as much training and as many references, but no clustering.
   random_ch<k>:       {init: ch1, features: utkface, split: balanced, chains: <k>, random: true}
   longer_ch1:         {init: ch1, features: utkface, split: balanced, chains: 1, random: true}
-  resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2}
-  resnet_random_ch2:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2, random: true}
+  resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 2, chains: 2}
+  resnet_random_ch2:       {init: resnet_ch1, features: resnet, split: balanced, iterations: 2, chains: 2, random: true}
 
 baseline:
   method: mv
@@ -124,7 +124,7 @@ baselines:
   mv_<chains>:  {features: utkface, split: balanced, chains: <chains>}
   dex:          {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
   or_cnn:       {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
-  fgnet_mv:     {features: fgnet, split: fgnet}
+  fgnet_mv:     {features: fgnet, split: fgnet, seeds: 1}
   utk_21_60_dex:    {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
   utk_21_60_mwr:    {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 3e-4, dropout: 0.3}
@@ -141,7 +141,7 @@ baselines:
   utk_21_60_best: {features: utkface_best, split: utk_21_60, seeds: 1, method: order_ridge, epochs: 6, lr: 3e-4, dropout: 0.3, most: 12000}
   <domain>_ridge: {features: <domain>, split: <domain>, method: ridge}
   websites_pairs:   {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
-  resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 7}
+  resnet_mv_ch1:    {features: resnet, split: balanced, seeds: 1, lr: 2e-3, dropout: 0, epochs: 5}
   shots_<shots>_mv: {features: utkface, split: shots_<shots>, seeds: 1}
 
 prompt:
