@@ -25,7 +25,9 @@ class Rule(Settings):
 
 
 class Posterior(Settings):
-    """The weights of log p(similar) and of the features' cosine in a reference's score."""
+    """The weights in a reference's score, and how the estimate is read off the posterior."""
 
-    similar: float
-    alike: float
+    similar: float  # of log p(similar)
+    alike: float  # of the features' cosine
+    prior: float = 1  # With 0, a rank gains nothing from having many references.
+    mean: bool = False  # The estimate is the rank nearest the mean, and not the median.

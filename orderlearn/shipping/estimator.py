@@ -15,6 +15,7 @@ from orderlearn.methods.order.network import OrderNetwork, likeness
 from orderlearn.methods.ridge.method import Ridge
 from orderlearn.order.conformal import conformal_interval
 from orderlearn.order.mc_rule import WORTH
+from orderlearn.order.posterior import prior_factors
 from orderlearn.order.ranks import nearest_rank
 from orderlearn.order.references import chain_weights
 from orderlearn.order.relations import Relation
@@ -100,6 +101,8 @@ class ComparisonRule(nn.Module):
         )
         self.references = network.reference_features[torch.from_numpy(used)]
         self.candidates, self.classes = _floats(candidates), _floats(np.eye(len(ranks))[classes])
+        if card.posterior:
+            self.classes *= _floats(prior_factors(labels, ranks, card.posterior))
         self.implied = _floats(np.eye(len(Relation))[relations].transpose(2, 1, 0)).flatten(0, 1)
         self.worth, self.implied_worth = _floats(WORTH), _floats(WORTH[relations].T)
         self.mixes = card.rule.mix and len(card.chains) > 1
@@ -116,7 +119,10 @@ class ComparisonRule(nn.Module):
         if self.network.card.uses_posterior and (rule := self.network.card.posterior):
             logits = rule.similar * (p[:, int(Relation.SIMILAR)] + 1e-7).log()
             q = (logits + rule.alike * likeness(x, self.references)).softmax(1) @ self.classes
-            value = self.candidates[(q.cumsum(1) < 0.5).sum(1)]
+            q = q / q.sum(1, True)
+            middles = (self.candidates[:-1] + self.candidates[1:]) / 2
+            passed = (q @ self.candidates)[:, None] >= middles if rule.mean else q.cumsum(1) < 0.5
+            value = self.candidates[passed.sum(1)]
             return (
                 value,
                 (q * (self.candidates - value[:, None]).abs()).sum(1) / span,

@@ -24,3 +24,11 @@ def test_the_median_worked_out_by_hand(similar, likeness, median, deviation):
     assert found.ranks.tolist() == [median]
     assert found.doubt == pytest.approx([deviation / 30], abs=1e-5)
     assert found.at_edge.tolist() == [median == 30]
+
+
+@pytest.mark.parametrize(("form", "estimate"), [({}, 10), ({"mean": True}, 20), ({"prior": 0}, 30)])
+def test_the_other_forms_worked_out_by_hand(form, estimate):
+    # Three references of 10 weigh 0.2 each, and one of 30 weighs 0.4, so the mean is 18.
+    labels, p = np.array([10.0, 10, 10, 30]), np.array([[[0, s, 0] for s in (0.2, 0.2, 0.2, 0.4)]])
+    rule = Posterior(similar=1, alike=0, **form)
+    assert posterior_median(p, np.zeros((1, 4)), labels, RANKS, Order(), rule).ranks == [estimate]

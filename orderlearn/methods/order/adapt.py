@@ -1,7 +1,5 @@
 """New references for a trained comparator, whose weights stay as they are (Appendix D.1)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 
@@ -10,8 +8,8 @@ from orderlearn.methods.order.references import extract, select
 from orderlearn.methods.order.settings import AdaptSettings
 from orderlearn.order.mc_rule import mc_estimate
 from orderlearn.order.metrics import mae
-from orderlearn.order.posterior import CHOICES, posterior_median
-from orderlearn.order.rule import Posterior
+from orderlearn.order.posterior import FORMS, WEIGHTS, rank_masses, read_off
+from orderlearn.order.rule import Control, Posterior
 from orderlearn.training.examples import Examples
 
 MOST_REFERENCES = 2000  # of the posterior median
@@ -37,7 +35,7 @@ def adapt(
         drawn = torch.randperm(len(examples), generator=torch.Generator())[:MOST_REFERENCES].numpy()
         everything = settings.with_changes(keep=MOST_REFERENCES)
         chosen = select(network, examples[drawn], instances.take(drawn), everything)
-        rule = _best_rule(network, subjects[drawn][chosen], CHOICES[settings.control])
+        rule = _best_rule(network, subjects[drawn][chosen], settings.control)
         network.card = network.card.with_changes(posterior=rule)
     if network.card.posterior is None:
         usable = network.card.can_order(examples.labels)
@@ -45,9 +43,12 @@ def adapt(
 
 
 def _best_rule(
-    network: OrderNetwork, subjects: np.ndarray, choices: Sequence[Posterior | None]
+    network: OrderNetwork, subjects: np.ndarray, control: Control | None
 ) -> Posterior | None:
-    """Return the choice that best estimates each reference from those of other subjects."""
+    """Return the rule that best estimates each reference from those of other subjects.
+
+    None stands for the MC rule, which a control may not fall back on.
+    """
     card, references = network.card, network.card.reference_table()
     labels, ranks = references.labels, np.array(card.ranks)
     features, others = network.reference_features, subjects[:, None] != subjects
@@ -55,11 +56,14 @@ def _best_rule(
     cosines = np.where(others, likeness(features, features).cpu().numpy(), np.nan)
     used = references.in_use(card.rule.per_class, card.rule.total) & card.can_order(labels)
 
-    def error(choice: Posterior | None) -> float:
-        if choice is None:
-            found = mc_estimate(values[:, used], labels[used], ranks, card.order, card.rule)
-        else:
-            found = posterior_median(values, cosines, labels, ranks, card.order, choice)
-        return mae(labels, found.ranks)
-
-    return min(choices, key=error)
+    errors: dict[Posterior | None, float] = {}
+    if control is None:
+        found = mc_estimate(values[:, used], labels[used], ranks, card.order, card.rule)
+        errors[None] = mae(labels, found.ranks)
+    for similar, alike in WEIGHTS[control]:
+        weights = Posterior(similar=similar, alike=alike)
+        masses = rank_masses(values, cosines, labels, ranks, weights)
+        for form in FORMS[: 1 if control == "prior" else None]:
+            rule = weights.with_changes(**form)
+            errors[rule] = mae(labels, read_off(masses, labels, ranks, rule)[1])
+    return min(errors, key=errors.__getitem__)
