@@ -105,6 +105,24 @@ def test_hidden_types_are_found_and_lower_the_error(seed):
     assert found < 0.7 * clustered(random=True)[1]
 
 
+def test_where_no_feature_shows_a_type_the_chains_cost_a_little():
+    # Each look is off by a random amount. The chains then part those that look older from those
+    # that look younger, which nothing can tell of a new image.
+    (inputs, fold), random = hidden_types(), np.random.default_rng(0)
+    features = random.normal(0, 1, (len(fold), 140)).astype(np.float32)
+    features[:, :32] += (fold["label"].to_numpy() + random.normal(0, 4, len(fold)))[:, None] / 3
+    examples = Examples.of(inputs := replace(inputs, data=features), fold)
+    seed_everything(0)
+    start = pretrain(examples, PretrainSettings(width=32, hidden=(16,), min_steps=300))
+    found, control = copy.deepcopy(start), copy.deepcopy(start)
+    chains = cluster_chains(found, examples, ChainSettings(sample=256))
+    cluster_chains(control, examples, ChainSettings(sample=256, random=True))
+    offsets = 3 * features[examples.rows, :32].mean(1) - examples.labels
+    assert abs(np.corrcoef(offsets, chains)[0, 1]) > 0.5
+    errors = [error(predictions(network, inputs, fold)) for network in (found, control)]
+    assert 0.98 < errors[0] / errors[1] < 1.1
+
+
 def test_every_chain_keeps_its_share_of_every_rank():
     examples = Examples.of(*made_up(1200))
     chains = cluster_chains(comparator(), examples, ChainSettings(chains=3, kappa=0.25))
