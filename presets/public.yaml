@@ -82,7 +82,7 @@ pretrain:
 select_references: {rounds: 3, per_class: 5, keep: 10, sample: 1024, epochs: 1, lr: 1e-4}
 comparators:
   utk_21_60: {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3}
-  utk_all:   {features: utkface, split: utk_all}
+  utk_all:   {features: utkface, split: utk_all, seeds: 1}
   ch1:       {features: utkface, split: balanced}
   <chains>:  {features: utkface, split: balanced, chains: <chains>}
   literal_<chains>: {features: utkface, split: balanced, chains: <chains>, literal: true, references: {literal: true}}

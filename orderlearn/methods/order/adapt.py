@@ -5,6 +5,7 @@ import torch
 
 from orderlearn.methods.order.network import OrderNetwork, likeness
 from orderlearn.methods.order.references import extract, select
+from orderlearn.methods.order.scores import Instances
 from orderlearn.methods.order.settings import AdaptSettings
 from orderlearn.order.mc_rule import mc_estimate
 from orderlearn.order.metrics import mae
@@ -38,8 +39,41 @@ def adapt(
         rule = _best_rule(network, subjects[drawn][chosen], settings.control)
         network.card = network.card.with_changes(posterior=rule)
     if network.card.posterior is None:
-        usable = network.card.can_order(examples.labels)
-        select(network, examples[usable], instances.take(usable), settings)
+        _select_for_mc_rule(network, examples, instances, subjects, settings)
+
+
+def _select_for_mc_rule(
+    network: OrderNetwork,
+    examples: Examples,
+    instances: Instances,
+    subjects: np.ndarray,
+    settings: AdaptSettings,
+) -> None:
+    """Keep the references that best estimate the images of other subjects.
+
+    On another kind of image, the less reliable references of a class can do more harm than good.
+    The images beyond the trained range are never references, but they may help to judge them.
+    """
+    card, ranks = network.card, np.array(network.card.ranks)
+    usable = card.can_order(examples.labels)
+    scored = np.arange(len(examples))[:: len(examples) // MOST_REFERENCES + 1]
+    most = min(settings.keep, card.rule.per_class)
+    options = []
+    for judges in [usable] if usable.all() else [usable, np.ones_like(usable)]:
+        chosen = select(network, examples[judges], instances.take(judges), settings, usable[judges])
+        others = subjects[scored, None] != subjects[judges][chosen]
+        values = network.compared(instances.features[scored]).values.astype(np.float32)
+        table = network.card.reference_table()
+        for count in sorted({1, min(2, most), most}, reverse=True):
+            used = table.places < count
+            votes, weights = values[:, used], others[:, used] + 1e-9
+            found = mc_estimate(votes, table.labels[used], ranks, card.order, card.rule, weights)
+            kept = np.flatnonzero(table.places < (settings.keep if count == most else count))
+            references = [network.card.references[place] for place in kept]
+            error = mae(examples.labels[scored], found.ranks)
+            options.append((error, references, network.reference_features[kept]))
+    _, references, network.reference_features = min(options, key=lambda option: option[0])
+    network.card = network.card.with_changes(references=references)
 
 
 def _best_rule(

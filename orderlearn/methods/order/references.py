@@ -29,9 +29,16 @@ def extract(network: OrderNetwork, examples: Examples) -> Instances:
 
 
 def select(
-    network: OrderNetwork, examples: Examples, instances: Instances, settings: Selection
+    network: OrderNetwork,
+    examples: Examples,
+    instances: Instances,
+    settings: Selection,
+    eligible: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Give the network the most reliable images of each class and chain. Returns their indices."""
+    """Give the network the most reliable images of each class and chain. Returns their indices.
+
+    All the examples judge the candidates, but only the `eligible` ones can be chosen.
+    """
     classes = network.card.classes(examples.labels)
     chosen, references = [], []
     for chain in np.unique(examples.chains):
@@ -39,6 +46,7 @@ def select(
         # The same sample scores the candidates in every round, so that the selection converges.
         judges = members[torch.randperm(len(members), generator=torch.Generator()).numpy()]
         judges = judges[: settings.sample]
+        members = members if eligible is None else members[eligible[members]]
         alpha = reliability(network, instances.take(judges), instances.take(members))
         best, places = most_reliable(alpha, classes[members], settings.keep)
         for index, place in zip(members[best], places, strict=True):

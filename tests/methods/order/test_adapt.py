@@ -93,3 +93,13 @@ def test_the_mc_rule_skips_the_posterior_median_s_references_beyond_the_range(ne
     assert network.card.posterior
     network.card = network.card.with_changes(rule=Rule(votes="hard"))
     assert error(predictions(network, inputs, fold).query("label >= 20")) < 0.8
+
+
+def test_the_mc_rule_drops_references_that_spoil_the_estimates(network):
+    # Of each rank's eight images, four look right, and the others much too old.
+    inputs, fold = made_up(168, seed=1)
+    fold = fold.assign(label=20.0 + fold.index // 8, side="train")
+    inputs.data[:, 0] = fold["label"] + np.tile([0, 0, 0, 0, 6, 7, 8, 9], 21)
+    examples = Examples.of(inputs, fold)
+    adapt(network, examples, examples.rows, AdaptSettings(posterior=False))
+    assert network.card.reference_table().places.max() < 2
