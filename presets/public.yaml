@@ -164,10 +164,11 @@ prompts:
   utk_21_60_zero_shot:     {features: utkface, split: utk_21_60, method: zero_shot}
   utk_21_60_zero_shot_prior: {features: utkface, split: utk_21_60, method: zero_shot, prior: true}
   utk_21_60_ordinalclip:   {features: utkface, split: utk_21_60, method: ordinalclip}
-  utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, method: l2rclip_i}
-  utk_21_60_l2rclip:       {features: utkface, split: utk_21_60, seeds: 3}
-  <ablated>_<ablation>:    {features: utkface, split: <ablated>, seeds: 3, ablation: <ablation>}
-  utk_21_60_batch_<batch>: {features: utkface, split: utk_21_60, batch: <batch>}
+  utk_21_60_l2rclip_i:     {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3, method: l2rclip_i}
+  utk_21_60_l2rclip:       {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3, seeds: 3}
+  utk_21_60_<ablation>:    {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3, seeds: 3, ablation: <ablation>}
+  utk_21_60_batch_<batch>: {features: utkface, split: utk_21_60, lr: 3e-4, dropout: 0.3, batch: <batch>}
+  shots_4_<ablation>:      {features: utkface, split: shots_4, seeds: 3, ablation: <ablation>}
   shots_<shots>_l2rclip_i:        {features: utkface, split: shots_<shots>, method: l2rclip_i}
   shots_<shots>_l2rclip:          {features: utkface, split: shots_<shots>, seeds: 3}
   shift_10_90_l2rclip_i:          {features: utkface, split: shift_10_90, method: l2rclip_i}
