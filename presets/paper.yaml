@@ -189,8 +189,8 @@ prompts:
   crowdbeauty_l2rclip:     {features: crowdbeauty_clip, split: crowdbeauty, template: "{} quality."}
 
 adapt:
-  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null, posterior: false}
-  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false}
+  fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, sample: null, posterior: false, literal: true}
+  fgnet_lopo_mc:  {init: utk_all, features: fgnet, split: fgnet, sample: null, posterior: false, literal: true}
   fgnet_lopo:     {init: utk_all, features: fgnet, split: fgnet, sample: null}
 
 evaluate: {votes: hard, two_step: true, per_class: 5, tolerance: 5}

@@ -41,7 +41,7 @@ def working_on(out: Path, key: Callable[[], str] | None, keep: bool) -> Iterator
     Checkpoints are kept from an earlier run if its `key` was the same. With `keep`, they also
     outlast this run, until `forget_finished` deletes them.
     """
-    folder = out.absolute().with_name(f".{out.absolute().name}.partial")
+    folder = _work_folder(out)
     work, stamp = Work(folder / "out", folder / "checkpoints"), folder / "key"
     if not is_first():
         wait_for_all()
@@ -79,6 +79,16 @@ def forget_finished(root: Path, before: float) -> None:
         with suppress(Timeout, FileNotFoundError), locked(_lock_of(marker.parent), wait=False):
             if marker.stat().st_mtime <= before:
                 _delete_work(marker.parent)
+
+
+def keep_finished(out: Path, beyond: float) -> None:
+    """Date this output's checkpoints after that time, so that `forget_finished` spares them."""
+    with suppress(FileNotFoundError):
+        os.utime(_work_folder(out) / FINISHED, (beyond + 1, beyond + 1))
+
+
+def _work_folder(out: Path) -> Path:
+    return out.absolute().with_name(f".{out.absolute().name}.partial")
 
 
 def _delete_work(folder: Path) -> None:

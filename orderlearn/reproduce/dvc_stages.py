@@ -14,7 +14,7 @@ from dvc.repo import Repo, lock_repo
 from dvc.stage.cache import RunCacheNotFoundError
 
 from orderlearn.core.errors import UserError
-from orderlearn.core.work import forget_finished
+from orderlearn.core.work import forget_finished, keep_finished
 
 
 class Stages:
@@ -22,6 +22,7 @@ class Stages:
         self._repo, self._stages = repo, {stage.addressing: stage for stage in repo.index.stages}
         self._changed: dict[str, bool] = {}
         self._recorded: list[str] = []
+        self._unrecorded: set[str] = set()  # These have lost their outputs, and are being made.
         # An edge leads from a stage to one that reads its output. The nodes have dvc.yaml's order.
         self.graph = networkx.DiGraph()
         self.graph.add_nodes_from(self._stages)
@@ -55,6 +56,7 @@ class Stages:
 
     def restore(self, name: str) -> bool:
         """Remove the stage's outputs, and bring back those of an equal run if DVC has any."""
+        self._unrecorded.add(name)
         self._stages[name].remove_outs()
         try:
             self._repo.stage_cache.restore(self._stages[name])
@@ -67,6 +69,7 @@ class Stages:
         self._stages[name].save()
         self._stages[name].commit()
         self._recorded.append(name)
+        self._unrecorded.discard(name)
         self._changed[name] = False
         for reader in self.graph.successors(name):
             self._changed.pop(reader, None)
@@ -76,7 +79,10 @@ class Stages:
             recorded[0].dvcfile.dump_stages(recorded, update_pipeline=False)
             self._recorded.clear()
         if Path("dvc.lock").exists():
-            forget_finished(Path("data"), before=Path("dvc.lock").stat().st_mtime)
+            written = Path("dvc.lock").stat().st_mtime
+            for out in (out for name in self._unrecorded for out in self._stages[name].outs):
+                keep_finished(Path(out.fs_path), beyond=written)
+            forget_finished(Path("data"), before=written)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from typing import Any
 import joblib
 import psutil
 
-from orderlearn.core.progress import label_notes
+from orderlearn.core.progress import label_notes, note
 
 MOST_AT_ONCE = 4
 BYTES_A_STAGE = 4 * 2**30
@@ -38,8 +38,9 @@ class Workers:
     def start(self, name: str, command: str, alone: bool) -> None:
         threads = None if alone or self.count == 1 else self.threads
         arguments = command, os.environ | {"DVC_STAGE": name}, threads
-        self.running[name] = self.context.Process(target=_run, args=arguments)
-        self.running[name].start()
+        process = self.context.Process(target=_run, args=arguments)
+        process.start()
+        self.running[name] = process
 
     def finished(self) -> Iterator[tuple[str, bool]]:
         """Wait for a stage to end. Yield each one that has, and whether it succeeded."""
@@ -47,7 +48,9 @@ class Workers:
         for name in [name for name, process in self.running.items() if process.sentinel in ended]:
             process = self.running.pop(name)
             process.join()
-            yield name, process.exitcode == 0
+            if (code := process.exitcode or 0) < 0:
+                note(f"{name} was ended by signal {-code}. Signal 9 often means a lack of memory.")
+            yield name, code == 0
 
     def stop(self) -> None:
         for process in self.running.values():

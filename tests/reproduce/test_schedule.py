@@ -5,6 +5,7 @@ import json
 import pytest
 from ruamel.yaml import YAML
 
+from orderlearn.core.work import working_on
 from orderlearn.reproduce.dvc_cli import allow_no_git
 from orderlearn.reproduce.dvc_stages import open_stages
 from orderlearn.reproduce.schedule import Schedule, StageFailedError
@@ -83,3 +84,18 @@ def test_a_failure_keeps_the_finished_stages_and_starts_no_further_one(project):
     with pytest.raises(StageFailedError, match=r"^b$"):
         run(project, "break b")
     assert set(json.loads(command(project, "dvc", "status", "--json").stdout)) == {"b", "d"}
+
+
+def test_the_checkpoints_of_an_output_that_was_not_recorded_are_kept(project):
+    stages = {"a": {"cmd": "python step.py a input", "deps": ["input"], "outs": ["a"]}}
+    stages["b"] = {"cmd": "unused", "outs": ["data/demo/trained/b"]}
+    YAML().dump({"stages": stages}, project / "dvc.yaml")
+    (project / "input").write_text("one")
+    with open_stages(project) as found:
+        assert not found.restore("b")
+        with working_on(project / "data/demo/trained/b", lambda: "key", keep=True) as work:
+            (work.checkpoints / "loop0.pt").touch()
+        (project / "a").write_text("one")
+        found.record("a")
+    with open_stages(project):
+        assert (work.checkpoints / "loop0.pt").exists()

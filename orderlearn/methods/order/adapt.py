@@ -56,6 +56,9 @@ def _select_for_mc_rule(
     """
     card, ranks = network.card, np.array(network.card.ranks)
     usable = card.can_order(examples.labels)
+    if settings.literal:
+        select(network, examples[usable], instances.take(usable), settings)
+        return
     scored = np.arange(len(examples))[:: len(examples) // MOST_REFERENCES + 1]
     most = min(settings.keep, card.rule.per_class)
     options = []

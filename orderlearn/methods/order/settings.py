@@ -45,6 +45,7 @@ class Comparator(PretrainSettings, OnData):
 
 class AdaptSettings(Selection):
     posterior: bool = True
+    literal: bool = False  # The MC rule gets `keep` references of each class, as in the paper.
     control: Control | None = None  # This leaves the comparisons out of the posterior median.
 
 

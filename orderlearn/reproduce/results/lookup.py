@@ -183,8 +183,9 @@ class Lookup:
 
     def _outdated(self, names: Collection[str]) -> list[str]:
         old = [name for name in names if self.resolve(name) in self.outdated]
-        which = "All our runs here" if len(old) == len(names) else f"The runs {', '.join(old)}"
-        return [f"{which} {OUTDATED}"] if old else []
+        if len(old) == len(names):
+            return [f"All our runs here {OUTDATED}"] if old else []
+        return [f"Compare with care: the runs {', '.join(old)} {OUTDATED}"] if old else []
 
     def _stand_ins(self, names: Iterable[str]) -> list[str]:
         swaps = [f"{self.resolve(name)} for {name}" for name in names if self.resolve(name) != name]
