@@ -40,7 +40,7 @@ FIGURES = {"cs_curves", "figure_5", "figure_6", "figure_7", "by_shots", "figure_
 INTRODUCTION = f"""\
 # Published results
 
-What `make repro PRESET={PRESET}` measured, with [these params](params.yaml), on
+What the preset `{PRESET}` measured, with [these params](params.yaml), on
 [this hardware and commit](hardware.json). `make publish` writes this folder. It holds
 aggregates only: [metrics.json](metrics.json), and the [tables](tables) as Markdown, CSV and LaTeX.
 Figures 3, 4, 8, 9 and S1–S3 show single images, so only your own report has them."""
