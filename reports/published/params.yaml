@@ -85,7 +85,7 @@ select_references:
 
 comparators:
   utk_21_60: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3}
-  utk_all: {features: utkface, split: utk_all}
+  utk_all: {features: utkface, split: utk_all, seeds: 1}
   ch1: {features: utkface, split: balanced}
   ch2: {features: utkface, split: balanced, chains: gender}
   ch3: {features: utkface, split: balanced, chains: race}
@@ -112,8 +112,8 @@ comparators:
   shots_32: {features: utkface, split: shots_32, seeds: 1, min_steps: 300}
   shots_64: {features: utkface, split: shots_64, seeds: 1, min_steps: 300}
   websites_order: {features: websites, split: websites_held_out, scale: arithmetic, tau: 0.5, min_steps: 300, dropout: 0.3}
-  resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, references: {rounds: 1}}
-  resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, references: {rounds: 1}, chains: gender}
+  resnet_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, epochs: 5, references: {rounds: 0}}
+  resnet_ch2: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, epochs: 5, references: {rounds: 0}, chains: gender}
 
 cluster_chains:
   iterations: 6
@@ -139,8 +139,8 @@ clusterings:
   random_ch3: {init: ch1, features: utkface, split: balanced, chains: 3, random: true}
   random_ch6: {init: ch1, features: utkface, split: balanced, chains: 6, random: true}
   longer_ch1: {init: ch1, features: utkface, split: balanced, chains: 1, random: true}
-  resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2}
-  resnet_random_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 3, chains: 2, random: true}
+  resnet_unsupervised_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 2, chains: 2}
+  resnet_random_ch2: {init: resnet_ch1, features: resnet, split: balanced, iterations: 2, chains: 2, random: true}
 
 baseline:
   method: mv
@@ -162,7 +162,7 @@ baselines:
   mv_ch6: {features: utkface, split: balanced, chains: group}
   dex: {features: utkface, split: balanced, method: dex, dropout: 0.3, epochs: 6}
   or_cnn: {features: utkface, split: balanced, method: or_cnn, dropout: 0.3, epochs: 6}
-  fgnet_mv: {features: fgnet, split: fgnet}
+  fgnet_mv: {features: fgnet, split: fgnet, seeds: 1}
   utk_21_60_dex: {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
   utk_21_60_mwr: {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 0.0003, dropout: 0.3}
@@ -182,7 +182,7 @@ baselines:
   elpv_ridge: {features: elpv, split: elpv, method: ridge}
   websites_ridge: {features: websites, split: websites, method: ridge}
   websites_pairs: {features: websites_pairs, split: websites_pairs, seeds: 1, method: bradley_terry}
-  resnet_mv_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, epochs: 7}
+  resnet_mv_ch1: {features: resnet, split: balanced, seeds: 1, lr: 0.002, dropout: 0, epochs: 5}
   shots_1_mv: {features: utkface, split: shots_1, seeds: 1}
   shots_2_mv: {features: utkface, split: shots_2, seeds: 1}
   shots_4_mv: {features: utkface, split: shots_4, seeds: 1}
@@ -197,9 +197,10 @@ prompt:
   context: this is a photo of
   alpha: 0.1
   prompt_epochs: 20
-  prompt_lr: 0.001
+  prompt_lr: 0.0003
   tower_steps: 100
-  tower_ranks: 8
+  tower_ranks: 5
+  tower_tokens: 6
   dropout: 0.6
   width: 256
   epochs: 6
@@ -209,21 +210,22 @@ prompt:
 
 prompts:
   utk_21_60_zero_shot: {features: utkface, split: utk_21_60, method: zero_shot}
+  utk_21_60_zero_shot_prior: {features: utkface, split: utk_21_60, method: zero_shot, prior: true}
   utk_21_60_ordinalclip: {features: utkface, split: utk_21_60, method: ordinalclip}
-  utk_21_60_l2rclip_i: {features: utkface, split: utk_21_60, method: l2rclip_i}
-  utk_21_60_l2rclip: {features: utkface, split: utk_21_60, seeds: 3}
-  utk_21_60_no_context: {features: utkface, split: utk_21_60, seeds: 3, ablation: no_context}
-  utk_21_60_no_rankformer: {features: utkface, split: utk_21_60, seeds: 3, ablation: no_rankformer}
-  utk_21_60_no_cop: {features: utkface, split: utk_21_60, seeds: 3, ablation: no_cop}
-  utk_21_60_mlp: {features: utkface, split: utk_21_60, seeds: 3, ablation: mlp}
+  utk_21_60_l2rclip_i: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, method: l2rclip_i}
+  utk_21_60_l2rclip: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, seeds: 3}
+  utk_21_60_no_context: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, seeds: 3, ablation: no_context}
+  utk_21_60_no_rankformer: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, seeds: 3, ablation: no_rankformer}
+  utk_21_60_no_cop: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, seeds: 3, ablation: no_cop}
+  utk_21_60_mlp: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, seeds: 3, ablation: mlp}
+  utk_21_60_batch_16: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, batch: 16}
+  utk_21_60_batch_32: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, batch: 32}
+  utk_21_60_batch_96: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, batch: 96}
+  utk_21_60_batch_128: {features: utkface, split: utk_21_60, lr: 0.0003, dropout: 0.3, batch: 128}
   shots_4_no_context: {features: utkface, split: shots_4, seeds: 3, ablation: no_context}
   shots_4_no_rankformer: {features: utkface, split: shots_4, seeds: 3, ablation: no_rankformer}
   shots_4_no_cop: {features: utkface, split: shots_4, seeds: 3, ablation: no_cop}
   shots_4_mlp: {features: utkface, split: shots_4, seeds: 3, ablation: mlp}
-  utk_21_60_batch_16: {features: utkface, split: utk_21_60, batch: 16}
-  utk_21_60_batch_32: {features: utkface, split: utk_21_60, batch: 32}
-  utk_21_60_batch_96: {features: utkface, split: utk_21_60, batch: 96}
-  utk_21_60_batch_128: {features: utkface, split: utk_21_60, batch: 128}
   shots_1_l2rclip_i: {features: utkface, split: shots_1, method: l2rclip_i}
   shots_2_l2rclip_i: {features: utkface, split: shots_2, method: l2rclip_i}
   shots_4_l2rclip_i: {features: utkface, split: shots_4, method: l2rclip_i}
@@ -352,6 +354,7 @@ runs:
   utk_21_60_ordinalclip: {model: utk_21_60_ordinalclip, study: leaderboard}
   utk_21_60_l2rclip_i: {model: utk_21_60_l2rclip_i, study: leaderboard}
   utk_21_60_l2rclip: {model: utk_21_60_l2rclip, study: leaderboard}
+  utk_21_60_zero_shot_prior: {model: utk_21_60_zero_shot_prior, study: ablations}
   utk_21_60_no_context: {model: utk_21_60_no_context, study: ablations}
   utk_21_60_no_rankformer: {model: utk_21_60_no_rankformer, study: ablations}
   utk_21_60_no_cop: {model: utk_21_60_no_cop, study: ablations}
