@@ -64,6 +64,7 @@ class Card(Settings):
     chains_by: ChainsBy | None = None
     radii: tuple[float, ...] = ()  # The half-width of the conformal interval in each band of ranks.
     centres: int = 0  # The number of feature vectors in its ridge, if it has one.
+    bands: tuple[float, ...] = ()  # The edges of the ridge's bands, as places among the ranks.
     curve: tuple[tuple[int, float], ...] = ()  # The ridge's held-out MAE by the number of labels.
     scores: dict[str, dict[str, Any]] = Field({})  # The metrics of each held-out side.
     synthetic: bool = False

@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-SAMPLE = 700  # So many images are enough to choose the kernel.
 LEAST_NOISE = 1e-3
 FEW = 20  # So few subjects cannot tell the noise from the signal, and get a usual kernel.
 
@@ -20,6 +19,11 @@ FEW = 20  # So few subjects cannot tell the noise from the signal, and get a usu
 class Kernel(NamedTuple):
     weights: Tensor  # w_p
     noise: Tensor  # The variances of an image's own noise and of its subject's, [2].
+
+    def scales(self, parts: Sequence[int]) -> Tensor:
+        """Standardised features times these have the weighted sum as their distance."""
+        widths = torch.tensor(parts)
+        return (self.weights / widths).sqrt().repeat_interleave(widths)
 
     def covariance(self, distances: Tensor, subjects: Tensor) -> Tensor:
         """The targets' covariance [N, N], from the weighted sums of distances."""
@@ -36,7 +40,6 @@ def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects:
     """Maximise the marginal likelihood, which so chooses the depths and poolings that matter."""
     if len(subjects.unique()) <= FEW:
         return Kernel(torch.full([len(parts)], 0.4 / len(parts)), torch.tensor([0.02, 0]))
-    x, targets, subjects = x[:SAMPLE], targets[:SAMPLE], subjects[:SAMPLE]
     targets, split = targets - targets.mean(0), x.split(list(parts), 1)
     distances = torch.stack([half_squared_distances(z, z) / z.shape[1] for z in split], -1)
     # These are the logarithms of each part's share, of the sum of the weights, and of the noises.

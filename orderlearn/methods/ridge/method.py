@@ -54,7 +54,8 @@ class Ridge(Method):
 
 
 def ridge_fields(fitted: Fitted) -> dict[str, Any]:
-    return {"centres": len(fitted.regressor.centres), "curve": fitted.curve}
+    ridge = fitted.regressor
+    return {"centres": len(ridge.centres), "bands": ridge.edges, "curve": fitted.curve}
 
 
 def outcomes_of(card: Card, outputs: np.ndarray) -> Outcomes:

@@ -1,5 +1,6 @@
 """The trained ridge: its training images' features, and a weight for each."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,28 @@ from torch import Tensor, nn
 
 from orderlearn.core.errors import UserError
 from orderlearn.data.sampling.units import nested_order, units
-from orderlearn.methods.ridge.kernel import half_squared_distances, likeliest_kernel, solve
+from orderlearn.methods.ridge.kernel import (
+    FEW,
+    Kernel,
+    half_squared_distances,
+    likeliest_kernel,
+    solve,
+)
+from orderlearn.methods.ridge.targets import (
+    band_edges,
+    estimates_of,
+    from_bands,
+    targets_of,
+    to_bands,
+)
 from orderlearn.models.card import Card
-from orderlearn.order.grading import levels_of, steps
-from orderlearn.order.ranks import label_at, place_of, ranks_of
+from orderlearn.order.grading import levels_of
+from orderlearn.order.ranks import ranks_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import mean_and_std
 from orderlearn.training.inputs import Inputs
 
+SAMPLE = 700  # So many images are enough to choose the kernel.
 FEWEST = 10  # The learning curve starts at so many images.
 
 
@@ -29,8 +44,9 @@ class Regressor(nn.Module):
     weights: Tensor
     bias: Tensor
 
-    def __init__(self, centres: int, features: int, outputs: int) -> None:
+    def __init__(self, centres: int, features: int, outputs: int, edges: Sequence[float]) -> None:
         super().__init__()
+        self.edges, outputs = edges, len(edges) - 1 if edges else outputs
         shapes = {"mean": [features], "scale": [features], "weights": [centres, outputs]}
         for name, shape in (shapes | {"bias": [outputs]}).items():
             self.register_buffer(name, torch.zeros(shape))
@@ -39,14 +55,14 @@ class Regressor(nn.Module):
 
     @classmethod
     def of(cls, card: Card) -> "Regressor":
-        return cls(card.centres, card.features, max(1, len(card.levels) - 1))
+        return cls(card.centres, card.features, max(1, len(card.levels) - 1), card.bands)
 
     def forward(self, features: Tensor) -> Tensor:
         # Widening the centres takes longer than a small batch does, so it is done once.
         if self._wide is None or self._wide.device != features.device:
             self._wide = self.centres.float()
         distances = half_squared_distances((features - self.mean) * self.scale, self._wide)
-        return (-distances).exp() @ self.weights + self.bias
+        return from_bands((-distances).exp() @ self.weights + self.bias, self.edges)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
@@ -62,13 +78,6 @@ class Fitted(NamedTuple):
     curve: list[tuple[int, float]]  # The held-out MAE by the number of labels.
 
 
-def targets_of(labels: np.ndarray, levels: tuple[float, ...], ranks: np.ndarray) -> np.ndarray:
-    """Places are evenly spaced, so that the largest of skewed labels do not decide the fit."""
-    if levels:
-        return steps(place_of(labels, levels), len(levels))
-    return place_of(labels, list(ranks))[:, None]
-
-
 def fit_ridge(examples: Examples, most: int) -> Fitted:
     """Fit on at most `most` of the examples, since the time grows with their number cubed."""
     table, inputs, labels = examples.table.dropna(subset="label"), examples.inputs, examples.labels
@@ -78,18 +87,17 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
     order = nested_order(pd.Series(labels), int(torch.randint(2**31, ())))[:most]
     features, views = _with_degraded(inputs, examples.rows[order])
     used = order[views]
-    targets = torch.from_numpy(targets_of(labels, levels, ranks)[used])
-    centre, groups = targets.mean(0), torch.from_numpy(subjects[used]).long()
+    plain = torch.from_numpy(targets_of(labels, levels, ranks)[used])
+    groups = torch.from_numpy(subjects[used]).long()
 
     mean, std = mean_and_std(features)
     parts = inputs.preprocessing.parts or (features.shape[1],)
-    kernel = likeliest_kernel((features - mean) / std, parts, targets, groups)
-    widths = torch.tensor(parts)
-    regressor = Regressor(len(used), features.shape[1], targets.shape[1])
-    regressor.mean, regressor.scale = (
-        mean,
-        (kernel.weights / widths).sqrt().repeat_interleave(widths) / std,
-    )
+    sample = (features[:SAMPLE] - mean) / std, parts, plain[:SAMPLE], groups[:SAMPLE]
+    kernel, edges = _best_form(*sample, may_have_bands=not levels)
+    targets = to_bands(plain, edges)
+    centre = targets.mean(0)
+    regressor = Regressor(len(used), features.shape[1], plain.shape[1], edges)
+    regressor.mean, regressor.scale = mean, kernel.scales(parts) / std
     regressor.centres = ((features - mean) * regressor.scale).half()
     distances = half_squared_distances(*[regressor.centres.float()] * 2)
 
@@ -99,22 +107,39 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
         covariance = kernel.covariance(distances[first, first], groups[first])
         weights, outputs = solve(covariance, targets[first] - centre, groups[first])
         others = (1 + (-distances[count:, first].double()).exp()) @ weights
-        return weights, (torch.cat([outputs, others]) + centre).numpy()
+        return weights, from_bands(torch.cat([outputs, others]) + centre, edges).numpy()
 
     curve, clean = [], np.unique(views, return_index=True)[1]
     for count in [len(used) >> halvings for halvings in range(5, -1, -1)]:
         if count >= FEWEST or count == len(used):
             weights, outputs = held_out_of(count)
             known = (clean < count) | ~np.isin(subjects[order], subjects[used[:count]])
-            errors = np.abs(_estimates(outputs[clean], levels, ranks) - labels[order])
+            errors = np.abs(estimates_of(outputs[clean], levels, ranks) - labels[order])
             curve.append((int((clean < count).sum()), float(errors[known].mean())))
     regressor.weights, regressor.bias = weights.float(), (centre + weights.sum(0)).float()
 
-    held_out = np.full((len(labels), targets.shape[1]), np.nan)
+    held_out = np.full((len(labels), plain.shape[1]), np.nan)
     held_out[order] = outputs[clean]
     unseen = ~np.isin(subjects, subjects[order])
     held_out[unseen] = regressor.outputs(inputs, examples.rows[unseen])
     return Fitted(regressor, held_out, subjects, curve)
+
+
+def _best_form(
+    x: Tensor, parts: Sequence[int], plain: Tensor, subjects: Tensor, may_have_bands: bool
+) -> tuple[Kernel, tuple[float, ...]]:
+    """Return the kernel, and the bands' edges if bands lower the held-out error of this sample."""
+    forms: list[tuple[float, ...]] = [()]
+    if may_have_bands and len(subjects.unique()) > FEW and len(plain.unique()) > 2:
+        forms.append(band_edges(plain.numpy()))
+    found = []
+    for edges in forms:
+        targets = to_bands(plain, edges)
+        kernel = likeliest_kernel(x, parts, targets, subjects)
+        distances, centre = half_squared_distances(*[x * kernel.scales(parts)] * 2), targets.mean(0)
+        _, outputs = solve(kernel.covariance(distances, subjects), targets - centre, subjects)
+        found.append(((from_bands(outputs + centre, edges) - plain).abs().sum(), kernel, edges))
+    return min(found, key=lambda form: form[0])[1:]
 
 
 def _with_degraded(inputs: Inputs, rows: np.ndarray) -> tuple[Tensor, np.ndarray]:
@@ -126,9 +151,3 @@ def _with_degraded(inputs: Inputs, rows: np.ndarray) -> tuple[Tensor, np.ndarray
     if inputs.degraded is not None:
         features[np.flatnonzero(np.diff(views) == 0) + 1] = inputs.degraded[rows[has_view] // every]
     return torch.from_numpy(features), views
-
-
-def _estimates(outputs: np.ndarray, levels: tuple[float, ...], ranks: np.ndarray) -> np.ndarray:
-    if levels:
-        return np.array(levels)[(outputs > 0.5).sum(1)]
-    return label_at(outputs[:, 0].clip(0, len(ranks) - 1), list(ranks))

@@ -25,7 +25,8 @@ from orderlearn.methods.ridge.method import (
     outcomes_of,
     ridge_fields,
 )
-from orderlearn.methods.ridge.regressor import Regressor, fit_ridge, targets_of
+from orderlearn.methods.ridge.regressor import Regressor, fit_ridge
+from orderlearn.methods.ridge.targets import targets_of
 from orderlearn.models.outcomes import Outcomes
 from orderlearn.order.grading import median_grade
 from orderlearn.order.mc_rule import mc_estimate
@@ -101,7 +102,7 @@ class OrderAndRidge(OrderLearning):
 
     def without_ridge(self) -> OrderNetwork:
         card = self.card.with_changes(method="order", label=OrderLearning.label, centres=0, share=0)
-        network = OrderLearning(card.with_changes(grading=None, line=None, curve=()))
+        network = OrderLearning(card.with_changes(grading=None, line=None, bands=(), curve=()))
         network.load_state_dict(self.state_dict(), strict=False)
         network.seen, network.own_encoder = self.seen, self.own_encoder
         return network.to(device()).eval()
