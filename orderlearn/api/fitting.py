@@ -12,7 +12,7 @@ import pandas as pd
 from orderlearn.api.cache import checkpoint_folder
 from orderlearn.api.comparing import fit_comparisons
 from orderlearn.api.dataset import read_dataset
-from orderlearn.api.frames import Labels, as_file
+from orderlearn.api.frames import Labels, as_file, category_order
 from orderlearn.api.holding_out import hold_out, subsample
 from orderlearn.api.labelled import read_labelled, refuse_missing_codes
 from orderlearn.api.model import Model
@@ -48,7 +48,8 @@ def fit(
 
     The options are those of `orderlearn fit`, and the settings of the method.
     """
-    with as_file(labels, without_none(options)) as (source, options):
+    implied = {"order": category_order(labels, options.get("label_column"))}
+    with as_file(labels, without_none(implied) | without_none(options)) as (source, options):
         chosen = FitOptions.parse(options)
         for folder in filter(None, [out, chosen.report]):
             check_out(Path(folder), overwrite)

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from orderlearn.core.errors import UserError
 from orderlearn.data.images.files import cause
@@ -40,9 +41,17 @@ def as_file(labels: Labels | None, options: dict[str, Any]) -> Iterator[tuple[An
             raise UserError(error.message.replace(str(file), f"The {NAME}")) from None
 
 
+def category_order(labels: Labels | None, column: str | None) -> list[str] | None:
+    """Return the grades, if a DataFrame's labels are names in an ordered categorical."""
+    kind = labels.dtypes.get(column or "label") if isinstance(labels, pd.DataFrame) else None
+    if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
+        return None if is_numeric_dtype(kind.categories) else [*map(cell_text, kind.categories)]
+    return None
+
+
 def _texts(cells: pd.Series, folder: Path) -> list[str]:
     """Return the cells as text. A cell with an image gives the name of a new file that holds it."""
-    if pd.api.types.is_float_dtype(cells):  # Through its text, a float32's 0.1 stays 0.1.
+    if is_float_dtype(cells):  # Through its text, a float32's 0.1 stays 0.1.
         cells = cells.astype(str).astype(float)
     texts = []
     for number, cell in enumerate(cells.astype(object).where(cells.notna(), None), 1):

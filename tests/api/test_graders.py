@@ -155,6 +155,13 @@ def test_a_data_frame_gives_what_its_file_gives(fruit, tmp_path, monkeypatch):
         orderlearn.fit(rows[["label"]], **RIDGE)
 
 
+def test_an_ordered_categorical_gives_the_grades(fruit, tmp_path):
+    rows = pd.read_csv(fruit_table(fruit, tmp_path / "t.csv"))
+    rows["label"] = pd.Categorical.from_codes(rows["label"].astype(int), GRADES, ordered=True)
+    assert orderlearn.fit(rows, **RIDGE).card.grades == tuple(GRADES)
+    assert orderlearn.fit(rows, order=GRADES[::-1], **RIDGE).card.grades == tuple(GRADES[::-1])
+
+
 @pytest.mark.parametrize("turn", [0, 90])
 def test_every_face_can_get_a_row_with_its_box(aged, graded, turn):
     photo = Image.new("RGB", (700, 400), "grey")
