@@ -74,7 +74,16 @@ def with_a_share(model):
     return orderlearn.Model(network.eval())
 
 
-@pytest.mark.parametrize("kind", ["default", "distilled", "scores", "chains", "adapted", "mv"])
+def with_posterior(model):
+    form = {"similar": 2, "alike": 4, "prior": 0.5, "mean": True}
+    model._network.card = model.card.with_changes(posterior=form)
+    return model
+
+
+KINDS = ["default", "distilled", "scores", "bands", "chains", "adapted", "posterior", "mv"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_an_export_gives_what_predict_gives(kind, graded, distilled, fruit, unseen, tmp_path):
     def fit(**options):
         rows = pd.read_csv(fruit_table(fruit, tmp_path / "t.csv"))
@@ -85,12 +94,15 @@ def test_an_export_gives_what_predict_gives(kind, graded, distilled, fruit, unse
         "default": lambda: orderlearn.load(graded),
         "distilled": lambda: orderlearn.load(distilled),
         "scores": lambda: with_a_share(fit(epochs=30)),
+        "bands": lambda: fit(method="ridge"),
         "chains": lambda: fit(chains=2, epochs=30, clustering={"iterations": 1}),
         "adapted": lambda: orderlearn.load(graded).adapt(unseen),
+        "posterior": lambda: with_posterior(orderlearn.load(graded).adapt(unseen)),
         "mv": lambda: orderlearn.fit(
             fruit, order=GRADES, method="mv", balanced=True, end_to_end=True, epochs=9, **SMALL
         ),
     }[kind]()
+    assert model.card.bands or kind != "bands"
     model.export(file := tmp_path / "model.onnx")
     assert str(ROOT).encode() not in file.read_bytes()
     session = onnxruntime.InferenceSession(file)

@@ -1,8 +1,8 @@
 """Kernel ridge regression, in its form as a Gaussian process (Rasmussen and Williams 2006).
 
 The kernel is k(x, y) = 1 + exp(−Σ_p w_p·d_p(x, y)), where d_p is half the mean squared difference
-of the standardised features in part p of the encoder's output. Beside each image's own noise, the
-images of one subject share some.
+of the standardised features in part p of the encoder's output. Half of an image's noise is its
+own, and half is shared by the images of its subject.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ FEW = 20  # So few subjects cannot tell the noise from the signal, and get a usu
 
 class Kernel(NamedTuple):
     weights: Tensor  # w_p
-    noise: Tensor  # The variances of an image's own noise and of its subject's, [2].
+    noise: Tensor  # Its variance, relative to the signal's.
 
     def scales(self, parts: Sequence[int]) -> Tensor:
         """Standardised features times these have the weighted sum as their distance."""
@@ -27,9 +27,8 @@ class Kernel(NamedTuple):
 
     def covariance(self, distances: Tensor, subjects: Tensor) -> Tensor:
         """The targets' covariance [N, N], from the weighted sums of distances."""
-        own, shared = self.noise
-        covariance = 1 + (-distances.double()).exp() + shared * (subjects[:, None] == subjects)
-        return covariance + own * torch.eye(len(subjects))
+        shares = (torch.eye(len(subjects)) + (subjects[:, None] == subjects)) / 2
+        return 1 + (-distances.double()).exp() + self.noise * shares
 
 
 def half_squared_distances(x: Tensor, y: Tensor) -> Tensor:
@@ -39,18 +38,18 @@ def half_squared_distances(x: Tensor, y: Tensor) -> Tensor:
 def likeliest_kernel(x: Tensor, parts: Sequence[int], targets: Tensor, subjects: Tensor) -> Kernel:
     """Maximise the marginal likelihood, which so chooses the depths and poolings that matter."""
     if len(subjects.unique()) <= FEW:
-        return Kernel(torch.full([len(parts)], 0.4 / len(parts)), torch.tensor([0.02, 0]))
+        return Kernel(torch.full([len(parts)], 0.4 / len(parts)), torch.tensor(0.04))
     targets, split = targets - targets.mean(0), x.split(list(parts), 1)
     distances = torch.stack([half_squared_distances(z, z) / z.shape[1] for z in split], -1)
-    # These are the logarithms of each part's share, of the sum of the weights, and of the noises.
-    start = torch.tensor([0.0] * len(parts) + [-1, -3, -3])
-    prior = torch.tensor([0.5] * len(parts) + [1, 0.1, 0.1])  # The precisions around `start`.
+    # These are the logarithms of each part's share, of the sum of the weights, and of the noise.
+    start = torch.tensor([0.0] * len(parts) + [-1, -2])
+    prior = torch.tensor([0.5] * len(parts) + [1, 0.1])  # The precisions around `start`.
     logs = start.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([logs], max_iter=20, line_search_fn="strong_wolfe")
 
     def kernel() -> Kernel:
-        shares, total, noise = logs.clamp(-20, 5).split([len(parts), 1, 2])
-        return Kernel(shares.softmax(0) * total.exp(), noise.exp() + LEAST_NOISE / 2)
+        shares, total, noise = logs.clamp(-20, 5).split([len(parts), 1, 1])
+        return Kernel(shares.softmax(0) * total.exp(), noise.exp() + LEAST_NOISE)
 
     def loss() -> Tensor:
         optimiser.zero_grad()

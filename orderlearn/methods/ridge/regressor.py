@@ -92,8 +92,12 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
 
     mean, std = mean_and_std(features)
     parts = inputs.preprocessing.parts or (features.shape[1],)
-    sample = (features[:SAMPLE] - mean) / std, parts, plain[:SAMPLE], groups[:SAMPLE]
-    kernel, edges = _best_form(*sample, may_have_bands=not levels)
+    # Images that repeat a subject's label look free of noise, and would flatten the kernel.
+    repeats = pd.DataFrame({"subject": subjects[used], "label": labels[used]}).duplicated()
+    sample = np.flatnonzero(~repeats)[:SAMPLE]
+    kernel, edges = _best_form(
+        (features[sample] - mean) / std, parts, plain[sample], groups[sample], not levels
+    )
     targets = to_bands(plain, edges)
     centre = targets.mean(0)
     regressor = Regressor(len(used), features.shape[1], plain.shape[1], edges)

@@ -1,4 +1,5 @@
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -26,7 +27,7 @@ def predictions(method, inputs, fold, **options):
 def test_leaving_a_subject_out_in_closed_form_equals_fitting_without_it():
     torch.manual_seed(0)
     x, y, subjects = torch.randn(12, 3), torch.randn(12, 2).double(), torch.arange(12) ** 2 // 20
-    kernel = Kernel(torch.ones(1), torch.tensor([0.1, 0.2]))
+    kernel = Kernel(torch.ones(1), torch.tensor(0.3))
     covariance = kernel.covariance(half_squared_distances(x, x), subjects)
     for subject in subjects.unique():
         own, rest = subjects == subject, subjects != subject
@@ -48,6 +49,20 @@ def test_knowing_a_subject_s_face_does_not_count_as_knowing_the_label():
     looks = random.normal(size=(60, 20))[person] + random.normal(0, 0.1, (300, 20))
     found = predictions("ridge", Inputs(PREPROCESSING, looks.astype("f")), fold)[1]
     assert len(found) == 300 and found["error"].mean() > 8
+
+
+@pytest.mark.parametrize("step", [1, 5])
+def test_further_images_of_a_subject_with_the_same_label_do_no_harm(step):
+    fold = made_up(4000)[1]
+    random, first = np.random.default_rng(0), fold.index // 2 * 2
+    labels = fold["label"].to_numpy()[first] // step * step
+    looks = (labels + random.normal(0, 2, 4000)[first])[:, None] + random.normal(0, 3, (4000, 20))
+    inputs, fold = Inputs(PREPROCESSING, looks.astype("f")), fold.assign(label=labels)
+    fold = fold.assign(subject=first.astype(str), side=np.where(first < 400, "train", "test"))
+    singles = fold[(fold.index == first) | (fold["side"] == "test")]
+    alone, both = (predictions("ridge", inputs, rows)[1] for rows in (singles, fold))
+    errors = [found.query("side == 'test'")["error"].mean() for found in (alone, both)]
+    assert errors[1] < 1.05 * errors[0]
 
 
 def test_cross_validation_foretells_the_test_error_and_its_intervals_cover():
@@ -72,3 +87,19 @@ def test_the_comparator_gets_a_share_only_where_it_beats_the_ridge():
     card, both = predictions("order_ridge", inputs, fold, most=10, epochs=20, **quick)
     assert card.share > 0
     assert both.query("side == 'test'")["error"].mean() < 0.8 * weak["error"].mean()
+
+
+def test_bands_are_taken_only_where_they_lower_the_error():
+    random, fold = np.random.default_rng(0), made_up(400)[1]
+    labels, noise = fold["label"].to_numpy()[:, None], random.normal(size=(400, 30))
+    line = Inputs(PREPROCESSING, (labels + 6 * noise).astype("f"))
+    assert not predictions("ridge", line, fold)[0].bands
+
+    # Each feature shows one narrow range of labels, and so says nothing of the others' order.
+    bumps = 3 * np.exp(-((labels - np.linspace(20, 40, 30)) ** 2) / 2)
+    inputs = Inputs(PREPROCESSING, (bumps + noise).astype("f"))
+    card, banded = predictions("ridge", inputs, fold)
+    with mock.patch("orderlearn.methods.ridge.regressor.band_edges", return_value=()):
+        plain = predictions("ridge", inputs, fold)[1]
+    assert card.bands and banded["error"].mean() < 0.8 * plain["error"].mean()
+    assert banded["score"].is_unique
