@@ -53,7 +53,7 @@ def compare(rows: pd.DataFrame) -> dict[str, float]:
     found["ours"], our_features = timed(ours, crops)
     found["peer"], features = timed(peer, crops, best)
     labels = rows["label"].to_numpy()
-    our_errors, errors = (np.abs(_left_out(labels, x) - labels) for x in (our_features, features))
+    our_errors, errors = (np.abs(left_out(labels, x) - labels) for x in (our_features, features))
     found |= {"ours_ridge_mae": our_errors.mean(), "peer_ridge_mae": errors.mean()}
     return found | {"ridge_mae_cost_standard_error": sem(our_errors - errors)}
 
@@ -64,7 +64,7 @@ def compare_on_avx2(rows: pd.DataFrame) -> dict[str, float]:
         return pool.submit(compare, rows).result()
 
 
-def _left_out(labels: np.ndarray, features: np.ndarray) -> np.ndarray:
+def left_out(labels: np.ndarray, features: np.ndarray) -> np.ndarray:
     """Each side gets a ridge of its own, so that neither is favoured."""
     ridge = RidgeCV([features.shape[1]], scoring="neg_mean_absolute_error", store_cv_results=True)
     return ridge.fit(scale(features.astype(float)), labels).cv_results_[:, 0]

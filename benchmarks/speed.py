@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import click
 
 import orderlearn
-from benchmarks import busy_core, embed, scoring, shipping, time_to_model, training
+from benchmarks import busy_core, embed, int8_costs, scoring, shipping, time_to_model, training
 from benchmarks.data import files_of, utk_rows
 from orderlearn.reproduce.machine import describe_machine
 
@@ -55,6 +55,7 @@ def main(names: tuple[str, ...], images: int, work: Path | None) -> None:
             "scoring": lambda: scoring.compare(models()["default"]),
             "embed": lambda: embed.compare(test[:images]),
             "embed_avx2": lambda: embed.compare_on_avx2(test[:images]),
+            "int8_costs": lambda: int8_costs.compare(Path(temporary), images),
             "busy_core": lambda: busy_core.compare(test),
             "predict_distilled": lambda: shipping.predict_distilled(
                 test[:1000], models()["distilled"]
