@@ -3,7 +3,7 @@
 preset: demo
 
 download:
-  faces:      {draw: {people: 300, photos: 4, ages: [15, 60]}}
+  faces:      {draw: {people: 160, photos: 4, ages: [15, 60]}}
   old_prints: {draw: {people: 8, photos: 12, ages: [5, 60], old_print: true, seed: 1}}
   scenes:     {draw: {scenes: 400}}
 collect: {}
@@ -21,7 +21,7 @@ sample:
   scenes:     {dataset: scenes, folds: 2}
 
 embed:
-  pixels:     {dataset: faces, encoder: small, size: 64, depths: 1, trained: true}
+  pixels:     {dataset: faces, encoder: small, size: 48, depths: 1, trained: true}
   faces:      {dataset: faces, encoder: small, size: 64}
   old_prints: {dataset: old_prints, encoder: small, size: 64}
   scenes:     {dataset: scenes, encoder: small, size: 64}
@@ -38,7 +38,7 @@ pretrain:
   seeds: 2
 select_references: {rounds: 3, per_class: 2, keep: 3, sample: 256, epochs: 1, lr: 1e-4}
 comparators:
-  end_to_end:   {features: pixels, split: balanced, seeds: 1, references: {rounds: 1}}
+  end_to_end:   {features: pixels, split: balanced, seeds: 1, epochs: 40, references: {rounds: 1}}
   ch1:          {features: faces, split: balanced}
   ch2:          {features: faces, split: balanced, chains: gender}
   ch6:          {features: faces, split: balanced, chains: group}
@@ -70,7 +70,7 @@ baselines:
   or_cnn:        {features: faces, split: balanced, method: or_cnn}
   old_prints_mv: {features: old_prints, split: old_prints, seeds: 1}
   mwr:           {features: faces, split: balanced, method: mwr}
-  gol:           {features: faces, split: balanced, method: gol}
+  gol:           {features: faces, split: balanced, method: gol, batch: 32}
 
 # The language-driven methods need a pretrained text tower, and so a download.
 prompt: {}
