@@ -72,7 +72,8 @@ class Cache(ExitStack):
         with self._tolerating_failure():
             if self._entries is not None and (entry := self._entries.get(key)):
                 # SQLite does not notice a damaged value, so each starts with its own hash.
-                return entry[32:] if entry[:32] == digest([key, entry[32:]]) else None
+                known, value = entry[:32], entry[32:]
+                return value if known == digest([key, value]) else None
         return None
 
     def put(self, key: bytes, value: bytes) -> bytes:
