@@ -8,7 +8,7 @@ from orderlearn.reproduce.dvc_stages import open_stages
 from orderlearn.reproduce.init import init
 from orderlearn.reproduce.plan import Plan
 from orderlearn.reproduce.presets import use_preset
-from tests.support.projects import preset, stages_of
+from tests.support.projects import ROOT, new_project, preset, stages_of
 
 
 @pytest.mark.parametrize("name", ["demo", "public", "paper"])
@@ -88,3 +88,11 @@ def test_init_overwrites_nothing(tmp_path):
     with pytest.raises(UserError, match="gitignore"):
         init(tmp_path, "demo")
     assert [path.name for path in tmp_path.iterdir()] == [".gitignore"]
+
+
+@pytest.mark.parametrize("name", ["demo", "public", "paper"])
+def test_the_params_of_version_0_1_are_still_valid(name, tmp_path):
+    params = read_yaml(ROOT / f"tests/reproduce/released/{name}.yaml")
+    runs = Plan(params).runs
+    with open_stages(new_project(tmp_path, params)) as stages:
+        assert runs and {f"evaluate@{run}" for run in runs} < set(stages.graph)
