@@ -70,6 +70,9 @@ def bootstrap_interval(values: np.ndarray, people: np.ndarray) -> tuple[float, f
     codes = pd.factorize(people)[0]
     sums, counts = np.bincount(codes, values), np.bincount(codes)
     random = np.random.default_rng(0)
-    draws = (random.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))
-    low, high = np.percentile([sums[d].sum() / counts[d].sum() for d in draws], [2.5, 97.5])
+    # Drawing many resamples at once is far faster, and drawing all could fill the memory.
+    batches = np.array_split(np.arange(RESAMPLES), min(len(sums) // 50 + 1, RESAMPLES))
+    draws = (random.integers(len(sums), size=(len(batch), len(sums))) for batch in batches)
+    means = np.concatenate([sums[d].sum(1) / counts[d].sum(1) for d in draws])
+    low, high = np.percentile(means, [2.5, 97.5])
     return float(low), float(high)
