@@ -23,6 +23,12 @@ from orderlearn.reproduce.results.lookup import (
     published,
 )
 
+UTK = {"utk_21_60_mv": "MV", "utk_21_60": "Order learning (1CH)"}
+UTK_FURTHER = {
+    "utk_21_60_ridge": "Kernel ridge",
+    "utk_21_60_best": "Order learning with a ridge",
+    "utk_21_60_distilled": "Order learning, distilled",
+}
 MORPH = {
     "morph_a": "Setting A",
     "morph_b": "Setting B",
@@ -36,7 +42,8 @@ def utk(runs: Lookup) -> Table:
         [method, "Published", *published(error, None), note]
         for method, (error, note) in paper.UTK_OTHERS.items()
     ]
-    for run, method in (("utk_21_60_mv", "MV"), ("utk_21_60", "Order learning (1CH)")):
+    further = {run: method for run, method in UTK_FURTHER.items() if run in runs.plan.runs}
+    for run, method in (UTK | further).items():
         rows.append([method, "Ours", *ours(run), runs.encoder(run)])
     note = (
         "An encoder that was trained on the web may have seen these test photos. Much of any gain "
