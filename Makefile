@@ -3,21 +3,25 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+# Each file's tests stay together, since some build on the ones before them.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadfile
 
 # Passed through the environment, so that the shell reads them as text.
 export PRESET STUDY
 
-.PHONY: repro test test-paper test-real-data lint publish bench
+.PHONY: repro test test-slow test-paper test-real-data lint publish bench
 
 repro: $(INSTALLED)
 	@$(BIN)/python -m orderlearn repro --preset "$$PRESET" --study "$$STUDY"
 
-# Each file's tests stay together, since some build on the ones before them.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+	$(PYTEST)
+
+test-slow: $(INSTALLED)
+	$(PYTEST) -m "slow and not paper"
 
 test-paper: $(INSTALLED)
-	$(BIN)/python -m pytest -m slow
+	$(BIN)/python -m pytest -m paper
 
 test-real-data: $(INSTALLED)
 	$(BIN)/python -m pytest -m real_data -rP

@@ -34,6 +34,8 @@ from orderlearn.models.card import Preprocessing
 from tests.support.language import TINY
 from tests.support.own_data import SMALL, fruit_table
 
+pytestmark = pytest.mark.slow
+
 COUNT = 12
 PACKAGE = Path(orderlearn.__file__).parent
 

@@ -15,6 +15,8 @@ from orderlearn import UserError
 from tests.support.own_data import SMALL
 from tests.support.votes import draw_fruit, ripeness, write_pairs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def pairs(tmp_path_factory):

@@ -10,6 +10,8 @@ from orderlearn.api.options import FitOptions
 from orderlearn.data.datasets.drawing import draw_scene
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
+pytestmark = pytest.mark.slow
+
 
 def gain(model):
     scores = model.scores["validation"]

@@ -16,6 +16,8 @@ from orderlearn.data.datasets.drawing import draw_face, draw_scene
 from orderlearn.encoders.settings import EncoderSettings
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
+pytestmark = pytest.mark.slow
+
 RIDGE = SMALL | {"method": "ridge"}
 
 

@@ -9,6 +9,8 @@ import orderlearn
 from orderlearn import UserError
 from tests.support.own_data import GRADES, SMALL, fruit_table
 
+pytestmark = pytest.mark.slow
+
 
 def copies_of(table, folder, change):
     """The table again, for changed copies of its pictures under other names."""

@@ -3,9 +3,13 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 import orderlearn
 from tests.support.own_data import SMALL, fruit_table
 from tests.support.projects import contents
+
+pytestmark = pytest.mark.slow
 
 # It saves a checkpoint at every step, and kills itself after the number that it is given.
 FIT = """

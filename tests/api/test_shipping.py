@@ -19,6 +19,8 @@ from orderlearn.shipping import estimator
 from tests.support.own_data import GRADES, SMALL, fruit_table
 from tests.support.projects import ROOT, command
 
+pytestmark = pytest.mark.slow
+
 STUDENT = {"student": "small", "size": 48, "epochs": 40, "lr": 3e-3}
 
 

@@ -12,6 +12,8 @@ from orderlearn.cli import main
 from orderlearn.data.datasets.drawing import draw_scene
 from tests.support.projects import ROOT, new_project, run_in_process, tiny_params
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def installed(tmp_path, monkeypatch):

@@ -12,6 +12,8 @@ from tests.support import layouts
 from tests.support.projects import new_project, run_in_process, tiny_params
 from tests.support.votes import draw_fruit, write_pairs
 
+pytestmark = pytest.mark.slow
+
 ENTRY = {"features": "scenes", "split": "scenes", "method": "bradley_terry"}
 
 

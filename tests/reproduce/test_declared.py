@@ -10,6 +10,8 @@ from orderlearn.core.settings import read_yaml
 from orderlearn.reproduce.code_hash import stage_files
 from tests.support.projects import ROOT, command, outputs_of
 
+pytestmark = pytest.mark.slow
+
 STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }

@@ -7,6 +7,8 @@ import orderlearn
 from orderlearn.data.datasets.drawing import draw_scene
 from tests.support.projects import new_project, run_in_process, tiny_params
 
+pytestmark = pytest.mark.slow
+
 DATA = {"features": "mine", "split": "mine"}
 # What `fit` chooses for five grades and this encoder, as the docs list it.
 TRAINING = {"min_steps": 300, "dropout": 0.3}

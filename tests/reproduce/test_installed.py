@@ -10,8 +10,12 @@ from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pytest
+
 from orderlearn.data.datasets.drawing import draw_scene
 from tests.support.projects import ROOT, command, contents, tiny_params, write_params
+
+pytestmark = pytest.mark.slow
 
 SOURCES = ["orderlearn", "stages", "presets", "pyproject.toml", "README.md", "LICENSE", "dvc.yaml"]
 SOURCES += [".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"]

@@ -9,6 +9,8 @@ import pytest
 from tests.support.interruptions import drafts, has_ended, paused, wait_until
 from tests.support.projects import append, command, contents, edit, set_param
 
+pytestmark = pytest.mark.slow
+
 OUTPUTS = {
     "align@scenes": "data/demo/crops/scenes",
     "embed@scenes": "data/demo/features/scenes",

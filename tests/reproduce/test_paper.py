@@ -11,6 +11,8 @@ from orderlearn.reproduce.repro import repro
 from tests.support.layouts import paper_mirror
 from tests.support.projects import new_project, outputs_of, preset, run_in_process, stages_of
 
+pytestmark = pytest.mark.slow
+
 SHORT = {"epochs": 1, "prompt_epochs": 1, "seeds": 1, "hidden": [32, 32]}
 # The test images of each stand-in, over all folds.
 TESTED = {"morph_a": 48, "morph_b": 48, "balanced": 24, "fgnet": 15, "aadb": 20, "shots_1": 48}
@@ -107,7 +109,7 @@ def test_every_kind_of_stage_and_every_reader_runs(tmp_path, monkeypatch, clip):
     assert aadb.reference_table().in_use(aadb.rule.per_class, aadb.rule.total).sum() == 112
 
 
-@pytest.mark.slow
+@pytest.mark.paper
 def test_every_entry_runs_and_fills_the_papers_tables(tmp_path, monkeypatch, clip):
     project, params = paper_project(tmp_path, monkeypatch, clip)
     run_in_process(project)

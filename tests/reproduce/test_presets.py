@@ -13,6 +13,8 @@ from orderlearn.data.images.pack import Pack
 from orderlearn.models.trials import check_same_split, check_unseen
 from tests.support.projects import new_project, preset, run_in_process, tiny_params
 
+pytestmark = pytest.mark.slow
+
 
 def metrics(project, name):
     return json.loads((project / "reports" / name / "metrics.json").read_text())

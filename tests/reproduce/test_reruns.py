@@ -21,6 +21,8 @@ from tests.support.projects import (
     tiny_params,
 )
 
+pytestmark = pytest.mark.slow
+
 TRAINING = {"pretrain@order", "select_references@order"}
 
 

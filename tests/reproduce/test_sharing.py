@@ -9,6 +9,8 @@ from orderlearn import UserError
 from orderlearn.reproduce import publish
 from tests.support.projects import command, contents, edit, ran
 
+pytestmark = pytest.mark.slow
+
 WHO = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")

@@ -12,6 +12,8 @@ from tests.support.interruptions import drafts, has_ended, paused, wait_until
 from tests.support.language import random_model
 from tests.support.projects import command, contents, set_param, write_params
 
+pytestmark = pytest.mark.slow
+
 TWO = {"ORDERLEARN_LAUNCHER": "torchrun --nproc-per-node 2 --master-addr 127.0.0.1"}
 AGAIN = ("dvc", "repro", "--single-item", "--force")
 

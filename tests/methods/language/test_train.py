@@ -19,6 +19,8 @@ from tests.support import features
 from tests.support.features import PREPROCESSING, error, made_up, predictions
 from tests.support.language import random_model
 
+pytestmark = pytest.mark.slow
+
 QUICK = {
     "dropout": 0,
     "width": 32,

@@ -8,6 +8,8 @@ from orderlearn.reproduce.results import paper
 from tests.report.made_up import result, table
 from tests.reproduce.reporting.made_up import contents, report
 
+pytestmark = pytest.mark.slow
+
 GROUPS = ("African-Male", "Asian-Female")
 CHAINS = ("chain 1", "chain 2")
 

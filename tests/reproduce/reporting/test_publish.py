@@ -10,6 +10,8 @@ from orderlearn.reproduce.publish import publish
 from tests.report.made_up import result, table
 from tests.reproduce.reporting.made_up import ROOT, contents, report
 
+pytestmark = pytest.mark.slow
+
 GROUPS = ("African-Male", "Asian-Female")
 ALLOWED = (
     r"README\.md|params\.yaml|(metrics|hardware|aggregates)\.json|tables/\w+\.(md|csv|tex)"
