@@ -5,7 +5,6 @@ public:
   rectify@utkface: 240
   align@*: 40
   embed@utkface: 12000
-  embed@utkface_best: 60000
   embed@resnet: 5
   embed@vgg16_trained: 5
   embed@websites*: 150
@@ -21,6 +20,8 @@ public:
   cluster_chains@*: 80
   adapt@*: 100
   baseline@fgnet_mv: 390
+  baseline@utk_21_60_ridge: 190
+  baseline@utk_21_60_best: 500
   baseline@*: 50
   prompt@*zero_shot*: 20
   prompt@*l2rclip_i: 80
