@@ -222,7 +222,7 @@ studies:
     - websites: {tolerance: 0.5}
     - websites_ridge: {tolerance: 0.5}
     - websites_pairs: {tolerance: 1}
-  # This study takes hours, so it runs only when it is named.
+  # This study is slow, so it runs only when it is named.
   best:
     - <graded>_best: {tolerance: 1}
     - websites_best: {tolerance: 0.5}

@@ -32,7 +32,7 @@ def repro(project: Path, preset: str | None, studies: Sequence[str], run: bool =
         plan = Plan(read_yaml(project / "params.yaml"))
         known = dict.fromkeys(entry.study for entry in plan.runs.values())
         if not studies and ON_REQUEST in known and len(known) > 1:
-            note(f"The study {ON_REQUEST} takes hours, so it runs only when you name it")
+            note(f"The study {ON_REQUEST} is slow, so it runs only when you name it")
             studies = [study for study in known if study != ON_REQUEST]
         runs = plan.runs_of(studies)
         if not run:
