@@ -10,12 +10,12 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from orderlearn.core.errors import UserError
 from orderlearn.data.images.files import cause
 from orderlearn.data.images.in_memory import InMemory, Pixels
-from orderlearn.data.own_data.table import cell_text
+from orderlearn.data.own_data.table import cell_text, plain
+from orderlearn.data.own_data.values import is_blank, is_number
 
 Labels: TypeAlias = str | PathLike[str] | pd.DataFrame
 NAME = "DataFrame"
@@ -43,15 +43,19 @@ def as_file(labels: Labels | None, options: dict[str, Any]) -> Iterator[tuple[An
 
 def category_order(labels: Labels | None, column: str | None) -> list[str] | None:
     """Return the grades, if a DataFrame's labels are names in an ordered categorical."""
-    kind = labels.dtypes.get(column or "label") if isinstance(labels, pd.DataFrame) else None
-    if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
-        return None if is_numeric_dtype(kind.categories) else [*map(cell_text, kind.categories)]
-    return None
+    kinds = labels.dtypes.items() if isinstance(labels, pd.DataFrame) else ()
+    kind = next(
+        (kind for name, kind in kinds if plain(str(name)) == plain(column or "label")), None
+    )
+    if not (isinstance(kind, pd.CategoricalDtype) and kind.ordered):
+        return None
+    names = [name for name in map(cell_text, kind.categories) if not is_blank(name)]
+    return None if all(map(is_number, names)) else names
 
 
 def _texts(cells: pd.Series, folder: Path) -> list[str]:
     """Return the cells as text. A cell with an image gives the name of a new file that holds it."""
-    if is_float_dtype(cells):  # Through its text, a float32's 0.1 stays 0.1.
+    if pd.api.types.is_float_dtype(cells):  # Through its text, a float32's 0.1 stays 0.1.
         cells = cells.astype(str).astype(float)
     texts = []
     for number, cell in enumerate(cells.astype(object).where(cells.notna(), None), 1):

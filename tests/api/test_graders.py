@@ -160,7 +160,9 @@ def test_a_data_frame_gives_what_its_file_gives(fruit, tmp_path, monkeypatch):
 def test_an_ordered_categorical_gives_the_grades(fruit, tmp_path):
     rows = pd.read_csv(fruit_table(fruit, tmp_path / "t.csv"))
     rows["label"] = pd.Categorical.from_codes(rows["label"].astype(int), GRADES, ordered=True)
-    assert orderlearn.fit(rows, **RIDGE).card.grades == tuple(GRADES)
+    assert orderlearn.fit(rows.rename(columns=str.title), **RIDGE).card.grades == tuple(GRADES)
+    numbers = rows.assign(label=rows["label"].cat.rename_categories(["1", "2", "4", "7", "N/A"]))
+    assert orderlearn.fit(numbers, **RIDGE).card.levels == (1, 2, 4, 7)
     assert orderlearn.fit(rows, order=GRADES[::-1], **RIDGE).card.grades == tuple(GRADES[::-1])
 
 
