@@ -26,7 +26,7 @@ from orderlearn.methods.ridge.targets import (
 )
 from orderlearn.models.card import Card
 from orderlearn.order.grading import levels_of
-from orderlearn.order.ranks import ranks_of
+from orderlearn.order.ranks import place_of, ranks_of
 from orderlearn.training.examples import Examples
 from orderlearn.training.extractor import mean_and_std
 from orderlearn.training.inputs import Inputs
@@ -92,8 +92,9 @@ def fit_ridge(examples: Examples, most: int) -> Fitted:
 
     mean, std = mean_and_std(features)
     parts = inputs.preprocessing.parts or (features.shape[1],)
-    # Images that repeat a subject's label look free of noise, and would flatten the kernel.
-    repeats = pd.DataFrame({"subject": subjects[used], "label": labels[used]}).duplicated()
+    # Images that nearly repeat a subject's label look free of noise, and would flatten the kernel.
+    tenths = (10 * place_of(labels[used], list(ranks)) / (len(ranks) - 1)).round()
+    repeats = pd.DataFrame({"subject": subjects[used], "label": tenths}).duplicated()
     sample = np.flatnonzero(~repeats)[:SAMPLE]
     kernel, edges = _best_form(
         (features[sample] - mean) / std, parts, plain[sample], groups[sample], not levels

@@ -51,12 +51,13 @@ def test_knowing_a_subject_s_face_does_not_count_as_knowing_the_label():
     assert len(found) == 300 and found["error"].mean() > 8
 
 
-@pytest.mark.parametrize("step", [1, 5])
-def test_further_images_of_a_subject_with_the_same_label_do_no_harm(step):
+@pytest.mark.parametrize(("step", "jitter"), [(1, 0), (5, 0), (1, 0.05)])
+def test_further_images_of_a_subject_with_the_same_label_do_no_harm(step, jitter):
     fold = made_up(4000)[1]
     random, first = np.random.default_rng(0), fold.index // 2 * 2
     labels = fold["label"].to_numpy()[first] // step * step
     looks = (labels + random.normal(0, 2, 4000)[first])[:, None] + random.normal(0, 3, (4000, 20))
+    labels += random.normal(0, jitter, 4000)
     inputs, fold = Inputs(PREPROCESSING, looks.astype("f")), fold.assign(label=labels)
     fold = fold.assign(subject=first.astype(str), side=np.where(first < 400, "train", "test"))
     singles = fold[(fold.index == first) | (fold["side"] == "test")]
