@@ -57,7 +57,6 @@ embed:
   coffee_best: {dataset: coffee, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
   elpv_best: {dataset: elpv, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
   websites_best: {dataset: websites, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, spreads: true, beside: [{encoder: timm/efficientnet_b0.ra_in1k, size: 448, spreads: true}]}
-  utkface_best: {dataset: utkface, encoder: google/siglip2-base-patch16-224, size: 224, int8: true, beside: [{encoder: google/siglip2-large-patch16-256, size: 256, int8: true}]}
   websites_pairs: {dataset: websites_pairs, encoder: google/siglip2-base-patch16-224, size: 224, int8: true}
   resnet: {dataset: utkface, encoder: timm/resnet18.a1_in1k, size: 48, margin: 6, depths: 1, trained: true}
   vgg16_frozen: {dataset: utkface, encoder: timm/vgg16.tv_in1k, size: 48}
@@ -177,7 +176,7 @@ baselines:
   elpv_best: {features: elpv_best, split: elpv, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0, references: {keep: 20, per_class: 20}}
   websites: {features: websites, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
   websites_best: {features: websites_best, split: websites, method: order_ridge, epochs: 6, scale: arithmetic, tau: 0.554641, references: {keep: 5}}
-  utk_21_60_best: {features: utkface_best, split: utk_21_60, seeds: 1, method: order_ridge, epochs: 6, lr: 0.0003, dropout: 0.3, most: 12000}
+  utk_21_60_best: {features: utkface, split: utk_21_60, seeds: 1, method: order_ridge, epochs: 6, lr: 0.0003, dropout: 0.3, most: 12000}
   coffee_ridge: {features: coffee, split: coffee, method: ridge}
   elpv_ridge: {features: elpv, split: elpv, method: ridge}
   websites_ridge: {features: websites, split: websites, method: ridge}
@@ -263,7 +262,7 @@ adapt:
   fgnet_balanced: {init: ch1, features: fgnet, split: fgnet, posterior: false}
 
 distil:
-  utk_21_60_distilled: {init: utk_21_60, dataset: utkface, features: utkface, split: utk_21_60}
+  utk_21_60_distilled: {init: utk_21_60_ridge, dataset: utkface, features: utkface, split: utk_21_60}
 
 evaluate:
   votes: soft
