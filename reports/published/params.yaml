@@ -164,9 +164,9 @@ baselines:
   fgnet_mv: {features: fgnet, split: fgnet, seeds: 1}
   utk_21_60_dex: {features: utkface, split: utk_21_60, seeds: 1, method: dex, epochs: 6}
   utk_21_60_or_cnn: {features: utkface, split: utk_21_60, seeds: 1, method: or_cnn}
-  utk_21_60_mwr: {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 0.0003, dropout: 0.3}
+  utk_21_60_mwr: {features: utkface, split: utk_21_60, seeds: 1, method: mwr, lr: 0.0003, dropout: 0.3, epochs: 6, window: {tau: 0.2}}
   utk_21_60_gol: {features: utkface, split: utk_21_60, seeds: 1, method: gol, lr: 0.0003, epochs: 6}
-  utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 0.0003, dropout: 0.3}
+  utk_21_60_mwr_local: {features: utkface, split: utk_21_60, seeds: 1, method: mwr_local, lr: 0.0003, dropout: 0.3, epochs: 6, window: {tau: 0.2}}
   utk_21_60_drc_orid: {features: utkface, split: utk_21_60, seeds: 1, method: drc_orid, lr: 0.0003, dropout: 0.3, epochs: 6}
   websites_reg_net: {features: websites, split: websites_held_out, method: reg_net, lr: 0.0003, dropout: 0.3}
   utk_21_60_ridge: {features: utkface, split: utk_21_60, seeds: 1, method: ridge, most: 12000}
