@@ -16,7 +16,7 @@ align:
 rectify: {tolerance: 2, recompute_ages: false}
 
 sample:
-  balanced:   {dataset: faces, balanced: true}
+  balanced:   {dataset: faces, balanced: true, test: 0.3}
   old_prints: {dataset: old_prints, folds: subject, validation: 0}
   scenes:     {dataset: scenes, folds: 2}
 
