@@ -19,7 +19,10 @@ from orderlearn.data.datasets.drawing import draw_scene
 from stages import common
 from tests.support.projects import new_project, run_in_process, tiny_params
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the emulation reads /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="the emulation reads /proc"),
+]
 
 
 def refuse_if_in_use(path):

@@ -21,12 +21,12 @@ public:
   adapt@*: 100
   baseline@fgnet_mv: 390
   baseline@utk_21_60_ridge: 190
-  baseline@utk_21_60_best: 500
+  baseline@utk_21_60_best: 320
   baseline@*: 50
   prompt@*zero_shot*: 20
   prompt@*l2rclip_i: 80
   prompt@*_batch_*: 90
   prompt@shift_*: 90
   prompt@*: 230
-  distil@*: 3000
+  distil@*: 3400
   "*": 5

@@ -1,7 +1,10 @@
+import pytest
 from ruamel.yaml import YAML
 
 from tests.report.made_up import result, table
 from tests.reproduce.reporting.made_up import report, use_preset
+
+pytestmark = pytest.mark.slow
 
 
 def board(out, name="leaderboard"):
